@@ -1,0 +1,1 @@
+"""Donsol: the rules engine, its players, and the adapter that checks the cartridge."""

@@ -1,0 +1,20 @@
+; The iNES header and the CPU's vectors.
+
+.import nmi, reset
+
+.segment "HEADER"
+    .byte "NES", $1A
+    .byte 2                     ; 16 KB banks of program
+    .byte 1                     ; 8 KB banks of tiles
+    .byte 0                     ; mapper 0; horizontal mirroring, so a screen wraps sideways
+    .byte 0
+
+.segment "VECTORS"
+    .addr nmi, reset, irq
+
+.code
+
+; Nothing enables an IRQ, so only a stray BRK arrives here.
+.proc irq
+    rti
+.endproc

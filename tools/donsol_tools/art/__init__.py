@@ -1,0 +1,1 @@
+"""The asset compiler: load -> colours -> palettes -> tiles -> assembly or binary files."""

@@ -1,0 +1,154 @@
+"""Runs the stages over all the pictures of a cartridge."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations_with_replacement, islice
+from pathlib import Path
+
+import numpy as np
+
+from donsol_tools.art.blocks import Block, cut
+from donsol_tools.art.colours import CLEAR, read_palette_file
+from donsol_tools.art.faults import IllegalArt
+from donsol_tools.art.load import Picture, load
+from donsol_tools.art.palettes import (
+    PALETTE_COUNT,
+    Packing,
+    backdrop_candidates,
+    explain_misfits,
+    packings,
+)
+from donsol_tools.art.source import Findings, Source
+from donsol_tools.art.tiles import HOPELESS, PatternTable, Placed, make_table
+
+TILE_LIMIT = 256
+PACKINGS_TRIED = 6  # For each backdrop, when the first packing takes too many tiles.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One compiled picture."""
+
+    picture: Picture
+    cells: list[list[Placed]]  # The cells in reading order, and so the tiles of each.
+
+    def grid(self) -> np.ndarray:
+        """The whole picture as an array of (row, column, tile and attributes)."""
+        (width, height), (cell_width, cell_height) = self.picture.size, self.picture.cell
+        shape = (height // cell_height, width // cell_width, cell_height // 8, cell_width // 8, 2)
+        cells = np.array(self.cells, np.uint8).reshape(shape)
+        return cells.transpose(0, 2, 1, 3, 4).reshape(height // 8, width // 8, 2)
+
+    def nametable(self) -> bytes:
+        """A screen's 960 tiles and 64 attribute bytes."""
+        grid = self.grid()
+        blocks = np.zeros((16, 16), np.uint8)
+        blocks[:15] = grid[::2, ::2, 1]
+        top, bottom = blocks[::2], blocks[1::2]
+        attributes = top[:, ::2] | top[:, 1::2] << 2 | bottom[:, ::2] << 4 | bottom[:, 1::2] << 6
+        return bytes(grid[:, :, 0].tobytes() + attributes.tobytes())
+
+
+@dataclass(frozen=True)
+class Art:
+    background: PatternTable
+    sprites: PatternTable
+    sheets: list[Sheet]
+    notes: list[str]
+
+
+def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
+    """Raises IllegalArt with every fault, if there is any."""
+    findings = Findings()
+    palette = read_palette_file(palette_file) if palette_file else None
+    pictures = [picture for source in sources if (picture := load(source, palette, findings))]
+
+    blocks = {p.source.name: _cut(p, findings) for p in pictures if not p.source.sprites}
+    scenery = [block for group in blocks.values() for block in group]
+    background = _best_table(scenery, backdrop_candidates(scenery), findings)
+
+    sprite_blocks = {
+        p.source.name: _cut(_with_clear_backdrop(p, background.backdrop), findings)
+        for p in pictures
+        if p.source.sprites
+    }
+    sprites = _best_table([b for group in sprite_blocks.values() for b in group], [CLEAR], findings)
+    if findings.faults:
+        raise IllegalArt(findings.faults)
+
+    blocks |= sprite_blocks
+    placed = background.placed | sprites.placed
+    sheets = [Sheet(p, [placed[block] for block in blocks[p.source.name]]) for p in pictures]
+    return Art(background, replace(sprites, backdrop=background.backdrop), sheets, findings.notes)
+
+
+def _cut(picture: Picture, findings: Findings) -> list[Block]:
+    blocks = cut(picture)
+    count = picture.source.cells or len(blocks)
+    if painted := [block.box for block in blocks[count:] if len(block.colours) > 1]:
+        message = f"only the first {count} cells are used, and a later one is painted"
+        findings.fault(picture.source.path, message, painted)
+    return blocks[:count]
+
+
+def _with_clear_backdrop(picture: Picture, backdrop: int) -> Picture:
+    """In a sprite sheet saved with no transparency, the backdrop's colour stands for it."""
+    if (picture.pixels == CLEAR).any():
+        return picture
+    pixels = np.where(picture.pixels == backdrop, np.uint8(CLEAR), picture.pixels)
+    return replace(picture, pixels=pixels)
+
+
+def _best_table(blocks: list[Block], backdrops: list[int], findings: Findings) -> PatternTable:
+    best = None
+    for backdrop, packing in _candidates(blocks, backdrops):
+        table = make_table(blocks, backdrop, packing, sprites=backdrop == CLEAR)
+        if best is None or len(table.tiles) < len(best.tiles):
+            best = table
+        # A palette more or less cannot save three tiles in four.
+        if not TILE_LIMIT < len(best.tiles) <= HOPELESS // 4:
+            break
+    if best is None:
+        backdrop, legal = explain_misfits(blocks, backdrops, findings)
+        return _best_table(legal, [backdrop], findings)
+    if len(best.tiles) > TILE_LIMIT:
+        _explain_overflow(best, findings)
+    return best
+
+
+def _candidates(blocks: list[Block], backdrops: list[int]) -> Iterator[tuple[int, Packing]]:
+    kinds = {block.colours for block in blocks}
+    for backdrop in backdrops:
+        for packing in islice(packings(kind - {backdrop} for kind in kinds), PACKINGS_TRIED):
+            yield backdrop, packing
+            # A spare palette can hold the same colours in another order, which may save tiles.
+            if 0 < len(packing) < PALETTE_COUNT:
+                for spares in combinations_with_replacement(packing, PALETTE_COUNT - len(packing)):
+                    yield backdrop, packing + spares
+
+
+def _explain_overflow(table: PatternTable, findings: Findings) -> None:
+    users: dict[int, set[Path]] = defaultdict(set)
+    uses: Counter[int] = Counter()
+    for block, placed in table.placed.items():
+        for tile, _ in placed:
+            users[tile].add(block.picture.source.path)
+            uses[tile] += 1
+    own = Counter(path for paths in users.values() if len(paths) == 1 for path in paths)
+    costliest = max({path for paths in users.values() for path in paths}, key=lambda p: (own[p], p))
+    singles = [
+        block.tile_box(number)
+        for block, placed in table.placed.items()
+        if block.picture.source.path == costliest
+        for number, (tile, _) in enumerate(placed)
+        if uses[tile] == 1
+    ]
+    costs = ", ".join(f"{path.name} {count}" for path, count in own.most_common())
+    findings.fault(
+        costliest,
+        f"the art takes {len(table.tiles)} tiles, {len(table.tiles) - TILE_LIMIT} over the limit of"
+        f" {TILE_LIMIT}. Tiles that only one picture uses: {costs or 'none'}."
+        " Those used just once are marked",
+        singles,
+    )

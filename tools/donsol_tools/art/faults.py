@@ -1,0 +1,55 @@
+"""Tells the artist what is illegal, in words and in a marked copy of the picture."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from donsol_tools.art.load import open_rgba
+from donsol_tools.art.source import Box, Fault, Source
+from donsol_tools.errors import DonsolError
+from donsol_tools.files import png_bytes, write
+
+LINE_LIMIT = 300
+MARK = (255, 0, 255)
+MARKED_WIDTH = 768  # Smaller pictures are magnified to about this.
+
+
+class IllegalArt(DonsolError):
+    def __init__(self, faults: list[Fault]) -> None:
+        lines = [str(fault) for fault in faults[:LINE_LIMIT]]
+        if len(faults) > LINE_LIMIT:
+            lines.append(f"and {len(faults) - LINE_LIMIT} more")
+        super().__init__("\n".join([f"the art has {len(faults)} fault(s):", *lines]))
+        self.faults = faults
+
+
+@contextmanager
+def explaining_faults(sources: list[Source], output: Path) -> Iterator[None]:
+    """Writes NAME.faults.png for each picture at fault, and removes those that are out of date."""
+    marked = {source.path: output / f"{source.name}.faults.png" for source in sources}
+    for stale in marked.values():
+        stale.unlink(missing_ok=True)
+    try:
+        yield
+    except IllegalArt as error:
+        lines = [str(error)]
+        for path, target in marked.items():
+            places = [box for fault in error.faults if fault.path == path for box in fault.places]
+            if places:
+                write(target, png_bytes(_mark(open_rgba(path), places)))
+                lines.append(f"the places are marked in {target}")
+        raise DonsolError("\n".join(lines)) from None
+
+
+def _mark(picture: Image.Image, places: list[Box]) -> Image.Image:
+    zoom = max(1, min(8, round(MARKED_WIDTH / max(picture.size))))
+    image = Image.alpha_composite(Image.new("RGBA", picture.size, "dimgrey"), picture)
+    image = image.resize((image.width * zoom, image.height * zoom), Image.Resampling.NEAREST)
+    draw = ImageDraw.Draw(image)
+    for x, y, width, height in places:
+        # The frame goes around the place, so that a single pixel stays visible inside it.
+        corners = (x * zoom - 2, y * zoom - 2, (x + width) * zoom + 1, (y + height) * zoom + 1)
+        draw.rectangle(corners, outline=MARK, width=2)
+    return image.convert("RGB")

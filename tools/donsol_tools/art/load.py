@@ -1,0 +1,189 @@
+"""Reads an image file into NES colour numbers, however it was saved."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from donsol_tools import rgb
+from donsol_tools.art.colours import CLEAR, DRIFT, nearest
+from donsol_tools.art.source import (
+    ATTRIBUTE_BLOCK,
+    SCREEN_SIZE,
+    TILE,
+    Box,
+    Findings,
+    Size,
+    Source,
+)
+from donsol_tools.errors import DonsolError
+
+PIXEL_LIMIT = 4096 * 4096
+COLOUR_LIMIT = 4096
+MARK_LIMIT = 2000  # Pixels marked for one fault.
+
+Packed = NDArray[np.uint32]  # Little-endian RGBA, and 0 for every transparent pixel.
+
+
+@dataclass(frozen=True)
+class Picture:
+    source: Source
+    pixels: NDArray[np.uint8]  # NES colours, or CLEAR.
+    scale: int
+
+    @property
+    def size(self) -> Size:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+    @property
+    def is_screen(self) -> bool:
+        return self.size == SCREEN_SIZE and not self.source.cell and not self.source.sprites
+
+    @property
+    def cell(self) -> Size:
+        return self.source.cell or (ATTRIBUTE_BLOCK if self.is_screen else (TILE, TILE))
+
+
+def open_rgba(path: Path) -> Image.Image:
+    too_large = DonsolError(f"larger than the limit of {PIXEL_LIMIT:,} pixels")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+            if image.width * image.height > PIXEL_LIMIT:
+                raise too_large
+            if image.mode.startswith("I"):
+                return _from_16_bit_grey(image)
+            return image.convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except Image.UnidentifiedImageError:
+        raise DonsolError("not a picture in a format that Pillow reads; export a PNG") from None
+    except (OSError, SyntaxError, ValueError) as error:  # Pillow's ways to say "damaged".
+        reason = getattr(error, "strerror", None) or error
+        raise DonsolError(f"cannot read the picture: {reason}") from None
+
+
+def _from_16_bit_grey(image: Image.Image) -> Image.Image:
+    """Pillow's own conversion clips these levels instead of scaling them."""
+    levels = np.asarray(image)
+    alpha = np.where(levels == image.info.get("transparency", -1), 0, 255)
+    return Image.fromarray(np.dstack([levels >> 8] * 3 + [alpha]).astype(np.uint8))
+
+
+def load(source: Source, palette: bytes | None, findings: Findings) -> Picture | None:
+    """Returns None for a file that is too far off for its other faults to be looked for."""
+    try:
+        packed = np.asarray(open_rgba(source.path)).view("<u4")[:, :, 0]
+        packed = np.where(packed >> 24 == 0, np.uint32(0), packed)
+        scale = _find_scale(source, packed)
+    except DonsolError as error:
+        findings.fault(source.path, str(error))
+        return None
+    if scale > 1 and not source.size and not source.scale:
+        findings.notes.append(f"{source.path}: read as scaled up {scale}×; --scale overrides that")
+
+    small = packed[::scale, ::scale]
+    values = np.unique(small)
+    if len(values) > COLOUR_LIMIT:
+        reason = "a photograph, JPEG compression or smoothed scaling gives that"
+        findings.fault(source.path, f"has {len(values):,} colours; {reason}")
+        return None
+    if scale > 1:
+        uneven = _differs(packed, small.repeat(scale, axis=0).repeat(scale, axis=1))
+        if uneven.any():
+            message = f"is {scale}× its size, but has detail finer than {scale}×{scale} pixels"
+            findings.fault(source.path, message, _places(uneven, 1))
+    translucent = (small >> 24 != 0) & (small >> 24 != 255)
+    if translucent.any():
+        message = f"{translucent.sum()} half-transparent pixel(s); make each solid or clear"
+        findings.fault(source.path, message, _places(translucent, scale))
+        small = np.where(translucent, np.uint32(0), small)
+    return Picture(source, _to_nes_colours(source.path, small, scale, palette, findings), scale)
+
+
+def _find_scale(source: Source, packed: Packed) -> int:
+    height, width = packed.shape
+    if source.size:
+        scale = width // source.size[0]
+        if (width, height) != (source.size[0] * scale, source.size[1] * scale):
+            wanted = f"{source.size[0]}×{source.size[1]}"
+            raise DonsolError(f"is {width}×{height}, and should be {wanted} or a whole multiple")
+        return scale
+    scale = source.scale or _guess_scale(packed, source.cell or (TILE, TILE))
+    cell_width, cell_height = (scale * length for length in source.cell or (TILE, TILE))
+    if width % cell_width or height % cell_height:
+        raise DonsolError(
+            f"is {width}×{height}, which is neither a 256×240 screen"
+            f" nor a whole number of {cell_width}×{cell_height} cells"
+        )
+    return scale
+
+
+def _guess_scale(packed: Packed, cell: Size) -> int:
+    height, width = packed.shape
+    if (width, height) == SCREEN_SIZE or width % cell[0] or height % cell[1]:
+        return 1
+    columns = np.flatnonzero((packed[:, 1:] != packed[:, :-1]).any(axis=0)) + 1
+    rows = np.flatnonzero((packed[1:] != packed[:-1]).any(axis=1)) + 1
+    grain = math.gcd(width, height, *columns.tolist(), *rows.tolist())
+    screens = width // SCREEN_SIZE[0]
+    if (width, height) == (SCREEN_SIZE[0] * screens, SCREEN_SIZE[1] * screens):
+        return screens if grain % screens == 0 else 1
+    # Edges on every eighth pixel are more likely flat tiles than a magnified picture.
+    return 1 if grain % TILE == 0 else math.gcd(grain, width // cell[0], height // cell[1])
+
+
+def _differs(one: Packed, other: Packed) -> NDArray[np.bool_]:
+    """Where two pictures differ by more than colour management explains."""
+    different: NDArray[np.bool_] = one != other
+    different[different] = (
+        np.abs(_channels(one[different]) - _channels(other[different])).max(axis=1) > DRIFT
+    )
+    return different
+
+
+def _channels(values: Packed) -> NDArray[np.int64]:
+    return values.astype("<u4").view(np.uint8).reshape(-1, 4).astype(np.int64)
+
+
+def _to_nes_colours(
+    path: Path, packed: Packed, scale: int, palette: bytes | None, findings: Findings
+) -> NDArray[np.uint8]:
+    values, counts = np.unique(packed[packed != 0], return_counts=True)
+    colours = _channels(values)[:, :3]
+    numbers, levels_off = nearest(colours, (palette,) if palette else rgb.KNOWN)
+
+    def report(index: int, message: str) -> None:
+        places = _places(packed == values[index], scale)
+        findings.fault(path, f"{_hex(colours[index])} {message}", places)
+
+    if palette:
+        for index in np.flatnonzero(levels_off > DRIFT)[:10].tolist():
+            report(index, f"is not in the palette file; the nearest is ${numbers[index]:02X}")
+    for number in np.unique(numbers).tolist():
+        shades = np.flatnonzero(numbers == number)
+        main = shades[counts[shades].argmax()]
+        apart = np.abs(colours[shades] - colours[main]).max(axis=1)
+        if apart.max() > DRIFT:
+            others = f" and {len(shades) - 2} more shade(s)" if len(shades) > 2 else " both"
+            message = f"and {_hex(colours[main])}{others} would merge into NES colour ${number:02X}"
+            report(shades[apart.argmax()], f"{message}; use one, or move them further apart")
+        elif len(shades) > 1:
+            findings.notes.append(
+                f"{path}: {len(shades)} shades within {DRIFT} levels of {_hex(colours[main])}"
+                f" are all read as ${number:02X}"
+            )
+    lookup = np.concatenate([[CLEAR], numbers]).astype(np.uint8)
+    return lookup[np.searchsorted(values, packed, side="right")]
+
+
+def _places(marked: NDArray[np.bool_], scale: int) -> list[Box]:
+    points = np.argwhere(marked)[:MARK_LIMIT].tolist()
+    return [Box(x * scale, y * scale, scale, scale) for y, x in points]
+
+
+def _hex(colour: NDArray[np.int64]) -> str:
+    return "#" + bytes(colour.tolist()).hex().upper()

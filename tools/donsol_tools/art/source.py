@@ -1,0 +1,53 @@
+"""What the compiler is given, and what it can object to."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+SCREEN_SIZE = (256, 240)
+TILE = 8
+ATTRIBUTE_BLOCK = (16, 16)
+
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: Path
+    size: Size | None = None  # At a scale of 1. None accepts any whole number of cells.
+    cell: Size | None = None  # The area that shares a palette. None: a screen's 16×16, or a tile.
+    cells: int | None = None  # How many are in use, in reading order. None: all.
+    sprites: bool = False
+    scale: int | None = None  # None: found from the picture.
+
+
+class Box(NamedTuple):
+    """A place in a picture, in the file's own pixels."""
+
+    x: int
+    y: int
+    width: int = 1
+    height: int = 1
+
+
+@dataclass(frozen=True)
+class Fault:
+    path: Path
+    message: str
+    places: list[Box] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        where = f" ({self.places[0].x}, {self.places[0].y}):" if self.places else ""
+        return f"{self.path}:{where} {self.message}"
+
+
+@dataclass
+class Findings:
+    """Faults are collected, not raised, so that an artist sees all of them in one go."""
+
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def fault(self, path: Path, message: str, places: list[Box] | None = None) -> None:
+        self.faults.append(Fault(path, message, places or []))

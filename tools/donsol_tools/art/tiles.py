@@ -1,0 +1,112 @@
+"""Orders each palette's colours so that tiles repeat, and collects the distinct tiles."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import permutations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from donsol_tools.art.blocks import Block
+from donsol_tools.art.palettes import PALETTE_COUNT, PALETTE_SIZE, Packing
+
+FLIP_X, FLIP_Y = 0x40, 0x80  # As in a sprite's attribute byte.
+# A tile can stand for at most this many coloured ones: four palettes, and four flips.
+HOPELESS = 256 * 4 * 4
+
+Order = tuple[int | None, ...]  # A palette's colours for indices 1 to 3; None is unused.
+
+
+class Placed(NamedTuple):
+    tile: int
+    attributes: int  # The palette, and for a sprite its flips.
+
+
+@dataclass(frozen=True)
+class PatternTable:
+    backdrop: int
+    palettes: list[Order]
+    tiles: list[bytes]  # Each is 64 colour indices.
+    placed: dict[Block, list[Placed]]
+
+    def palette_bytes(self) -> bytes:
+        padded = [*self.palettes, *[(None,) * PALETTE_SIZE] * PALETTE_COUNT][:PALETTE_COUNT]
+        return bytes(self.backdrop if c is None else c for order in padded for c in (None, *order))
+
+    def chr_bytes(self) -> bytes:
+        indices = np.frombuffer(b"".join(self.tiles), np.uint8).reshape(-1, 1, 64)
+        return np.packbits(np.concatenate([indices & 1, indices >> 1], axis=1)).tobytes()
+
+
+def make_table(blocks: list[Block], backdrop: int, packing: Packing, sprites: bool) -> PatternTable:
+    """For sprites the backdrop only fills the palette: their blocks are CLEAR where it shows."""
+
+    @cache
+    def index_table(order: Order) -> bytes:
+        return bytes(order.index(c) + 1 if c in order else 0 for c in range(256))
+
+    @cache
+    def pattern(tile: bytes, order: Order) -> tuple[bytes, int]:
+        indices = tile.translate(index_table(order))
+        return min(_flips(indices)) if sprites else (indices, 0)
+
+    @cache
+    def patterns(tiles: tuple[bytes, ...], order: Order) -> frozenset[bytes]:
+        return frozenset(pattern(tile, order)[0] for tile in tiles)
+
+    see_through = set() if sprites else {backdrop}
+    homes = {
+        block.tiles: [n for n, palette in enumerate(packing) if need <= palette]
+        for block in blocks
+        for need in [block.colours - see_through]
+    }
+    # Blocks with no choice go first, so that the others can reuse their tiles.
+    kinds = sorted(homes, key=lambda tiles: len(homes[tiles]))
+
+    def assign(orders: tuple[Order, ...]) -> tuple[int, dict[tuple[bytes, ...], int]]:
+        used: set[bytes] = set()
+        chosen = {}
+        for tiles in kinds:
+            options = homes[tiles]
+            if len(options) > 1:
+                options = [min(options, key=lambda n: len(patterns(tiles, orders[n]) - used))]
+            chosen[tiles] = options[0]
+            used |= patterns(tiles, orders[options[0]])
+        return len(used), chosen
+
+    choices = [_orders(palette) for palette in packing]
+    # Renumbering all palettes alike changes nothing, so the first needs only one order.
+    hopeless = len({tile for tiles in kinds for tile in tiles}) > HOPELESS
+    choices = [options[:1] if n == 0 or hopeless else options for n, options in enumerate(choices)]
+    orders = min(product(*choices), key=lambda orders: assign(orders)[0])
+    chosen = assign(orders)[1]
+
+    palette_numbers: dict[int, int] = {}
+    tile_numbers: dict[bytes, int] = {}
+    placed = {}
+    for block in blocks:
+        home = chosen[block.tiles]
+        # Palettes are numbered by first use and blank blocks take the first, so that text drawn
+        # on an empty part of a screen has the colours of the first picture: the font.
+        blank = not block.colours - see_through
+        palette = 0 if blank else palette_numbers.setdefault(home, len(palette_numbers))
+        placed[block] = [
+            Placed(tile_numbers.setdefault(indices, len(tile_numbers)), palette | flip)
+            for indices, flip in (pattern(tile, orders[home]) for tile in block.tiles)
+        ]
+    return PatternTable(backdrop, [orders[n] for n in palette_numbers], list(tile_numbers), placed)
+
+
+def _orders(palette: frozenset[int]) -> list[Order]:
+    padded = [*sorted(palette), *[None] * (PALETTE_SIZE - len(palette))]
+    return list(dict.fromkeys(permutations(padded)))
+
+
+def _flips(indices: bytes) -> list[tuple[bytes, int]]:
+    mirrored = b"".join(indices[row : row + 8][::-1] for row in range(0, 64, 8))
+    return [
+        (indices, 0),
+        (mirrored, FLIP_X),
+        (mirrored[::-1], FLIP_Y),
+        (indices[::-1], FLIP_X | FLIP_Y),
+    ]

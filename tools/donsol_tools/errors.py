@@ -1,0 +1,5 @@
+"""The one exception that stands for a mistake outside this program."""
+
+
+class DonsolError(Exception):
+    """Bad input or a missing program. The message is complete and is written for the user."""

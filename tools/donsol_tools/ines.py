@@ -1,0 +1,104 @@
+"""Reads .nes files with iNES and NES 2.0 headers."""
+
+import base64
+import hashlib
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from donsol_tools.errors import DonsolError
+from donsol_tools.files import read_bytes
+
+HEADER_SIZE = 16
+TRAINER_SIZE = 512
+PRG_BANK_SIZE = 0x4000
+CHR_BANK_SIZE = 0x2000
+LIMIT_MB = 16
+
+
+class Mirroring(Enum):
+    """For each of the four nametables, the kilobyte of video RAM behind it."""
+
+    HORIZONTAL = (0, 0, 1, 1)
+    VERTICAL = (0, 1, 0, 1)
+    FOUR_SCREEN = (0, 1, 2, 3)
+
+
+@dataclass(frozen=True)
+class Rom:
+    path: Path
+    prg: bytes
+    chr: bytes  # Empty when the board has CHR RAM.
+    trainer: bytes
+    mapper: int
+    submapper: int
+    mirroring: Mirroring
+    system: str  # "NTSC" also stands for a ROM that is made for every region.
+    has_work_ram: bool
+    header_faults: tuple[str, ...]
+
+    @property
+    def checksum(self) -> str:
+        """The ROM's identity in a movie."""
+        digest = hashlib.md5(self.prg + self.chr, usedforsecurity=False).digest()
+        return "base64:" + base64.b64encode(digest).decode()
+
+
+def read_rom(path: Path) -> Rom:
+    data = read_bytes(path, "ROM", LIMIT_MB)
+    if data[:4] != b"NES\x1a":
+        raise DonsolError(f"{path}: not an NES ROM: it does not begin with an iNES header")
+    if len(data) < HEADER_SIZE:
+        raise DonsolError(f"{path}: the ROM is truncated inside its header")
+    header = data[:HEADER_SIZE]
+    faults = []
+    nes2 = header[7] & 0x0C == 0x08
+    if not nes2 and any(header[12:]):
+        faults.append("bytes 7-15 of the header hold junk, which some loaders read as a mapper")
+        header = header[:7].ljust(HEADER_SIZE, b"\0")
+    extended = header if nes2 else bytes(HEADER_SIZE)
+
+    prg_start = HEADER_SIZE + (TRAINER_SIZE if header[6] & 0x04 else 0)
+    chr_start = prg_start + _size(header[4], extended[9] & 0x0F, PRG_BANK_SIZE)
+    end = chr_start + _size(header[5], extended[9] >> 4, CHR_BANK_SIZE)
+    if chr_start == prg_start:
+        raise DonsolError(f"{path}: the header declares no PRG ROM")
+    sizes = f"the header declares {end:,} bytes and the file has {len(data):,}"
+    if len(data) < end:
+        raise DonsolError(f"{path}: the ROM is truncated: {sizes}")
+    if len(data) > end and not extended[14]:  # Byte 14 announces further ROMs.
+        faults.append(sizes)
+    if nes2 and end == chr_start and not header[11]:
+        faults.append("the header declares neither CHR ROM nor CHR RAM")
+
+    return Rom(
+        path=path,
+        prg=data[prg_start:chr_start],
+        chr=data[chr_start:end],
+        trainer=data[HEADER_SIZE:prg_start],
+        mapper=header[6] >> 4 | header[7] & 0xF0 | (extended[8] & 0x0F) << 8,
+        submapper=extended[8] >> 4,
+        mirroring=_mirroring(header[6]),
+        system=_system(header, nes2),
+        # An iNES header cannot say that there is none, so emulators always provide it.
+        has_work_ram=not nes2 or header[10] != 0,
+        header_faults=tuple(faults),
+    )
+
+
+def _size(low: int, high: int, bank_size: int) -> int:
+    if high == 0x0F:  # NES 2.0's form for sizes that are no whole number of banks.
+        return (1 << (low >> 2)) * ((low & 3) * 2 + 1)
+    return (high << 8 | low) * bank_size
+
+
+def _mirroring(flags: int) -> Mirroring:
+    if flags & 0x08:
+        return Mirroring.FOUR_SCREEN
+    return Mirroring.VERTICAL if flags & 0x01 else Mirroring.HORIZONTAL
+
+
+def _system(header: bytes, nes2: bool) -> str:
+    if header[7] & 3:
+        return ("Vs. System", "PlayChoice-10", "an extended console type")[(header[7] & 3) - 1]
+    return ("NTSC", "PAL", "NTSC", "Dendy")[header[12] & 3 if nes2 else header[9] & 1]

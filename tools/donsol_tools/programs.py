@@ -1,0 +1,18 @@
+"""Finds the outside programs that the toolchain runs."""
+
+import os
+import shutil
+
+from donsol_tools.errors import DonsolError
+
+_PACKAGES = {"ca65": "cc65", "ld65": "cc65", "fceux": "fceux"}
+
+
+def find_program(name: str) -> str:
+    # Debian keeps emulators in its games folder, which root's PATH lacks.
+    found = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
+    if found:
+        return found
+    package = _PACKAGES.get(name)
+    hint = f"; on Debian, install it with: apt install {package}" if package else ""
+    raise DonsolError(f"{name} is not on the PATH{hint}")
