@@ -29,5 +29,5 @@ clean:
 $(INSTALLED): pyproject.toml
 	@PYTHON="$(PYTHON)" sh scripts/need.sh venv
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --editable ".[dev,fast,nestopia]"
 	@touch $@

@@ -4,6 +4,7 @@ import base64
 import hashlib
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 
 from donsol_tools.errors import DonsolError
@@ -37,7 +38,7 @@ class Rom:
     has_work_ram: bool
     header_faults: tuple[str, ...]
 
-    @property
+    @cached_property
     def checksum(self) -> str:
         """The ROM's identity in a movie."""
         digest = hashlib.md5(self.prg + self.chr, usedforsecurity=False).digest()

@@ -76,6 +76,12 @@ class Symbols:
             self._found[name] = self._resolve(name)
         return self._found[name]
 
+    @cached_property
+    def variables(self) -> list[Symbol]:
+        """The labels in RAM."""
+        in_ram = {id for id, segment in self.segments.items() if segment.prg_offset is None}
+        return [symbol for symbol in self.all if symbol.segment in in_ram and symbol.size]
+
     def routine_at(self, address: int, prg_offset: int | None = None) -> str | None:
         """The .proc around the address, or else the label before it."""
         return self._narrowest(self._procs, address, prg_offset) or self._narrowest(

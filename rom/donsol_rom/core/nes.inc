@@ -22,5 +22,6 @@ MASK_SHOW_ALL     = %00011110
 APUFRAME_NO_IRQ   = %01000000
 
 NAMETABLE  = $2000
+ROW        = 32                 ; a tile is at NAMETABLE + row * ROW + column
 ATTRIBUTES = $23C0
 PALETTE    = $3F00

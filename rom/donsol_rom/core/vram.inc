@@ -8,8 +8,6 @@ VRAM_UNIT_CYCLES = 15
 VRAM_ENTRY_UNITS = 3
 VRAM_UNIT_LIMIT  = 104
 
-.define tile_at(column, row) ($2000 + (row) * 32 + (column))
-
 ; Sets vram_address. Clobbers: A
 .macro vram_seek address
     lda #<(address)

@@ -1,5 +1,6 @@
 ; Draws the numbers above the cards, and the words below them.
 
+.include "nes.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "text.inc"
@@ -10,13 +11,13 @@
 .import difficulty_names
 .importzp hp, shield, shield_wear
 
-HUD_HP_AT  = tile_at(6, 6)
-HUD_SP_AT  = tile_at(16, 6)
-HUD_XP_AT  = tile_at(28, 6)
-MESSAGE_AT = tile_at(3, 21)
-HELP_AT    = tile_at(3, 23)
-SET_UP_AT  = tile_at(3, 26)
-CODE_AT    = tile_at(22, 26)
+HUD_HP_AT  = NAMETABLE + 6 * ROW + 6
+HUD_SP_AT  = NAMETABLE + 6 * ROW + 16
+HUD_XP_AT  = NAMETABLE + 6 * ROW + 28
+MESSAGE_AT = NAMETABLE + 21 * ROW + 3
+HELP_AT    = NAMETABLE + 23 * ROW + 3
+SET_UP_AT  = NAMETABLE + 26 * ROW + 3
+CODE_AT    = NAMETABLE + 26 * ROW + 22
 LINE_WIDTH = 27
 
 .zeropage

@@ -1,5 +1,6 @@
 ; Draws the room: the four cards and the cursor. The HUD goes first, since it matters most.
 
+.include "nes.inc"
 .include "art.inc"
 .include "cells.inc"
 .include "deck.inc"
@@ -15,7 +16,7 @@
 FIRST_COLUMN = 3
 CARD_PITCH   = ART_CARDS_COLUMNS + 1
 CARD_ROW     = 10
-CARDS_AT     = $2000 + CARD_ROW * 32 + FIRST_COLUMN
+CARDS_AT     = NAMETABLE + CARD_ROW * ROW + FIRST_COLUMN
 SCROLL_X     = 4
 
 CARD_TILES   = ART_CARDS_COLUMNS * ART_CARDS_ROWS

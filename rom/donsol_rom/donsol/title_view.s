@@ -1,5 +1,6 @@
 ; Draws the title's menu.
 
+.include "nes.inc"
 .include "art.inc"
 .include "pad.inc"
 .include "rules.inc"
@@ -18,8 +19,7 @@ VALUE_WIDTH    = 8
 FIRST_ROW      = 16
 ROWS_PER_ITEM  = 2
 HELP_WIDTH     = 26
-
-.define value_at(item) tile_at(VALUE_COLUMN, FIRST_ROW + ROWS_PER_ITEM * (item))
+VALUES_AT      = NAMETABLE + FIRST_ROW * ROW + VALUE_COLUMN
 
 .enum Pointer                   ; the tiles of the picture "pointers"
     RIGHT
@@ -50,10 +50,10 @@ draw:
     .assert 3 * VALUE_WIDTH + HELP_WIDTH + 4 * VRAM_ENTRY_UNITS <= VRAM_UNIT_LIMIT, error
     lda #0
     sta stale
-    vram_seek value_at(Item::DIFFICULTY)
+    vram_seek VALUES_AT + Item::DIFFICULTY * ROWS_PER_ITEM * ROW
     ldy difficulty
     text_draw_from difficulty_names
-    vram_seek value_at(Item::REDEAL)
+    vram_seek VALUES_AT + Item::REDEAL * ROWS_PER_ITEM * ROW
     ldy free_redeal
     text_draw_from switch_names
     jsr draw_deal
@@ -62,7 +62,7 @@ draw:
 .endproc
 
 .proc draw_deal
-    vram_seek value_at(Item::DEAL)
+    vram_seek VALUES_AT + Item::DEAL * ROWS_PER_ITEM * ROW
     jsr title_has_code
     bne code
     lda #<random
@@ -75,7 +75,7 @@ code:
 .endproc
 
 .proc draw_help
-    vram_seek tile_at(3, 24)
+    vram_seek NAMETABLE + 24 * ROW + 3
     ldy title_item
     lda screen
     cmp #Screen::CODE_ENTRY

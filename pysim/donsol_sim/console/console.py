@@ -1,0 +1,263 @@
+"""The console as a library."""
+
+import ctypes
+import importlib.util
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from donsol_sim.console import picture, power
+from donsol_sim.console.core_py65emu import Py65emuCore
+from donsol_sim.console.hazards import Collector, Hazard
+from donsol_sim.console.model import bus, video_memory, waits
+from donsol_sim.console.power import SNAPSHOT_SIZE, PowerOn
+from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, State
+from donsol_tools import rgb
+from donsol_tools.errors import DonsolError
+from donsol_tools.ines import read_rom
+from donsol_tools.symbols import Symbols
+
+CALL_FRAME_LIMIT = 300
+JSR_CYCLES = 6
+
+
+class Core(Protocol):
+    def advance(self, frames: int, pad1: int, pad2: int, /) -> bool: ...
+
+
+class FrameCycles(NamedTuple):
+    """CPU cycles spent in one frame, by budget."""
+
+    vblank: int
+    core: int
+    frame: int
+
+
+class Call(NamedTuple):
+    """What a routine returned. `cycles` counts its JSR and its RTS."""
+
+    a: int
+    x: int
+    y: int
+    carry: bool
+    cycles: int
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    _checksum: str
+    _state: bytes = field(repr=False)
+    _hazards: dict[tuple[int, ...], Hazard] = field(repr=False)
+
+
+class Console:
+    """An NTSC NES with a cartridge in it, just switched on. docs/testing-your-rom.md is its manual.
+
+    Names with an underscore are for the rest of this project, and may change.
+    """
+
+    def __init__(
+        self,
+        rom: str | os.PathLike[str],
+        core: str = "py65emu",
+        *,
+        debug_file: str | os.PathLike[str] | None = None,
+        power_on: PowerOn = "zeros",
+        core_routines: Iterable[str | int] = (),
+        allow: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        self._rom = read_rom(Path(rom))
+        self._symbols = Symbols(Path(debug_file)) if debug_file else _symbols_beside(Path(rom))
+        self._memory = power_on
+        self._core_routines = [self.address(routine) for routine in core_routines]
+        if len(self._core_routines) > CORE_ROUTINE_LIMIT:
+            raise DonsolError(f"at most {CORE_ROUTINE_LIMIT} core routines can be metered")
+        self._collector = Collector(self._symbols, allow or {})
+        self._collector.add_header_faults(self._rom.header_faults)
+        self._state = State()
+        self._run = self._state.run
+        power.insert(self._state, self._rom)
+        self._power_cycle()
+        self._advance = _make_core(core, self._state).advance
+
+    def run(self, frames: int = 1, buttons: int = 0, buttons2: int = 0) -> None:
+        """Runs whole frames with those buttons held. A frame ends with its last visible line."""
+        if frames < 0:
+            raise ValueError(f"cannot run {frames} frames")
+        pad1, pad2 = int(buttons) & 0xFF, int(buttons2) & 0xFF
+        while frames > 0 and self._advance(frames, pad1, pad2):
+            self._collector.collect(self._state)
+            frames = self._run.stop_frame - self._run.frame
+
+    def reset(self) -> None:
+        """Presses Reset."""
+        power.reset(self._state)
+
+    @property
+    def frame(self) -> int:
+        """How many frames have run."""
+        return self._run.frame
+
+    def address(self, place: str | int) -> int:
+        """The value of a symbol. "name+3" and "scope::name" work too."""
+        if not isinstance(place, str):
+            return place
+        if not self._symbols:
+            wanted = self._rom.path.with_suffix(".dbg")
+            raise DonsolError(f"looking up {place!r} needs {wanted}; ld65 --dbgfile writes it")
+        name, _, offset = place.partition("+")
+        return self._symbols[name.strip()].value + int(offset or "0", 0)
+
+    def peek(self, place: str | int) -> int:
+        """One byte of RAM or ROM, with no side effect."""
+        return bus.peek(self._state, self._addresses(place, 1)[0])
+
+    def read(self, place: str | int, size: int | None = None) -> bytes:
+        """Several bytes; by default as many as the symbol has."""
+        if size is None:
+            size = 1
+            if isinstance(place, str) and self._symbols and place in self._symbols:
+                size = max(1, self._symbols[place].size)
+        return bytes(bus.peek(self._state, address) for address in self._addresses(place, size))
+
+    def poke(self, place: str | int, value: int | bytes) -> None:
+        """Stores a byte or several in RAM."""
+        data = bytes([value]) if isinstance(value, int) else bytes(value)
+        s = self._state
+        addresses = self._addresses(place, len(data))
+        for address in addresses:
+            in_work_ram = bus.WORK_RAM_START <= address < bus.ROM_START and s.board.has_work_ram
+            if address >= bus.IO_START and not in_work_ram:
+                raise ValueError(f"${address:04X} is not in RAM")
+        waits.wake(s)
+        for address, byte in zip(addresses, data, strict=True):
+            if address < bus.IO_START:
+                s.ram[address & 0x7FF] = byte
+            else:
+                s.work_ram[address & 0x1FFF] = byte
+
+    def read_vram(self, address: int, size: int = 1) -> bytes:
+        """Bytes of the PPU's address space, with no side effect."""
+        return bytes(video_memory.read(self._state, (address + n) & 0x3FFF) for n in range(size))
+
+    def picture(self) -> NDArray[np.uint8]:
+        """The last frame as NES colour numbers, in an array of shape (240, 256)."""
+        return picture.draw(self._state).colours
+
+    def screenshot(self) -> Image.Image:
+        image = Image.fromarray(self.picture())
+        image.putpalette(rgb.DISPLAY)
+        return image.convert("RGB")
+
+    @property
+    def hazards(self) -> list[Hazard]:
+        """The hazards so far: the first of each kind at each instruction."""
+        return list(self._collector.found.values())
+
+    @property
+    def last_cycles(self) -> FrameCycles:
+        last = self._state.meter.last
+        return FrameCycles(last.vblank, last.core, last.frame)
+
+    @property
+    def worst_cycles(self) -> FrameCycles:
+        """The most that any frame so far has spent of each budget."""
+        worst = self._state.meter.worst
+        return FrameCycles(worst.vblank, worst.core, worst.frame)
+
+    def save_state(self) -> Snapshot:
+        """A snapshot for `load_state`, on any console with the same ROM. It is no file format."""
+        state = ctypes.string_at(ctypes.addressof(self._state), SNAPSHOT_SIZE)
+        return Snapshot(self._rom.checksum, state, dict(self._collector.found))
+
+    def load_state(self, snapshot: Snapshot) -> None:
+        if snapshot._checksum != self._rom.checksum:
+            raise ValueError("the snapshot was taken with another ROM")
+        ctypes.memmove(ctypes.addressof(self._state), snapshot._state, SNAPSHOT_SIZE)
+        self._collector.restore(snapshot._hazards)
+
+    def call(
+        self, routine: str | int, *, a: int = 0, x: int = 0, y: int = 0, carry: bool = False
+    ) -> Call:
+        """Runs one routine to its RTS, with no interrupts.
+
+        What it stores in memory stays. The clock and the registers are put back, so the program
+        then goes on from where it was.
+        """
+        s, cpu = self._state, self._state.cpu
+        entry = self._addresses(routine, 1)[0]
+        a, x, y = bytes([a, x, y])
+        waits.wake(s)
+        clockwork = ctypes.string_at(ctypes.addressof(s), power.CLOCKWORK_SIZE)
+        start, s.run.call_stack = cpu.cycle, cpu.s
+        s.run.stop_frame = s.run.frame + CALL_FRAME_LIMIT
+        bus.push(s, 0)
+        bus.push(s, 0)
+        cpu.a, cpu.x, cpu.y, cpu.p, cpu.pc = a, x, y, cpu.p & ~CARRY | carry, entry
+        cpu.cycle, cpu.jammed = start + JSR_CYCLES, 0
+        cpu.deadline = cpu.cycle + 1
+        try:
+            while not s.run.stepping and s.run.frame < s.run.stop_frame:
+                if self._advance(s.run.stop_frame - s.run.frame, *s.pads.held[:]):
+                    self._collector.collect(s)
+            if not s.run.stepping:
+                raise DonsolError(f"{routine} did not return within {CALL_FRAME_LIMIT} frames")
+            return Call(cpu.a, cpu.x, cpu.y, bool(cpu.p & CARRY), cpu.cycle - start)
+        finally:
+            ctypes.memmove(ctypes.addressof(s), clockwork, len(clockwork))
+
+    def _step(self, pad1: int = 0, pad2: int = 0) -> None:
+        """Runs one instruction, and the DMA or interrupt entry that follows it."""
+        s = self._state
+        s.run.stepping = 1
+        s.cpu.deadline = min(s.cpu.deadline, s.cpu.cycle + 1)
+        if self._advance(1, pad1, pad2):
+            self._collector.collect(s)
+        s.run.stepping = 0
+
+    def _power_cycle(self) -> None:
+        s, frame = self._state, self._run.frame
+        power.power_on(s, self._rom, self._memory)
+        s.run.frame = s.guard.reset_frame = frame
+        s.run.skip_waits = 1
+        s.meter.core_routine_count = len(self._core_routines)
+        s.meter.core_routines[: len(self._core_routines)] = self._core_routines
+        s.guard.stack_floor = _stack_floor(self._symbols)
+
+    def _addresses(self, place: str | int, size: int) -> range:
+        start = self.address(place)
+        if not 0 <= start <= 0x10000 - size:
+            raise ValueError(f"{place!r} is outside the CPU's 64 KB")
+        return range(start, start + size)
+
+
+def _symbols_beside(rom: Path) -> Symbols | None:
+    try:
+        return Symbols(rom.with_suffix(".dbg"))
+    except DonsolError:  # There is none, or it is the file that FCEUX writes under that name.
+        return None
+
+
+def _stack_floor(symbols: Symbols | None) -> int:
+    """The highest offset in the stack's page that a variable takes, or else its bottom."""
+    variables = symbols.variables if symbols else []
+    tops = [v.value + v.size - 1 - 0x100 for v in variables if "stack" not in v.name.lower()]
+    return max([0, *(top for top in tops if top < 0xFF)])
+
+
+def _make_core(name: str, state: State) -> Core:
+    if name == "py65emu":
+        return Py65emuCore(state)
+    if name == "fast":
+        if not importlib.util.find_spec("numba"):
+            raise DonsolError("the fast core needs numba; install it with: pip install numba")
+        from donsol_sim.console.core_fast import FastCore
+
+        return FastCore(state)
+    raise DonsolError(f"there is no core {name!r}; choose py65emu or fast")

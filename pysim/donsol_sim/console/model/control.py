@@ -1,0 +1,88 @@
+"""What a CPU core calls besides the bus. A core's loop is:
+
+while True:
+    while cpu.cycle < cpu.deadline:
+        execute one instruction
+        if WATCHED[opcode]: after_instruction(s)
+    if not between_instructions(s): return
+"""
+
+from donsol_sim.console.model import bus, interrupts, log, meter, ppu_clock, ppu_hazards, waits
+from donsol_sim.console.model.log import Kind
+from donsol_sim.console.state import NONE, State
+from donsol_tools.opcodes import OPCODES, Mode, Opcode
+
+JUMP, CALL, RETURN, RETURN_FROM_INTERRUPT, CHANGES_MASK, UNOFFICIAL, JAM = range(1, 8)
+
+
+def _watch(op: Opcode) -> int:
+    if not op.official:
+        return JAM if op.name == "JAM" else UNOFFICIAL
+    if op.mode is Mode.REL or (op.name, op.mode) == ("JMP", Mode.ABS):
+        return JUMP
+    if op.name in ("CLI", "SEI", "PLP"):
+        return CHANGES_MASK
+    return {"JSR": CALL, "RTS": RETURN, "RTI": RETURN_FROM_INTERRUPT}.get(op.name, 0)
+
+
+WATCHED = bytes(_watch(op) for op in OPCODES)
+
+
+def begin_run(s: State, frames: int, pad1: int, pad2: int) -> None:
+    s.run.stop_frame = s.run.frame + frames
+    held = s.pads.held
+    held[0], held[1] = pad1, pad2
+
+
+def after_instruction(s: State) -> None:
+    cpu = s.cpu
+    watched = WATCHED[cpu.opcode]
+    if watched == JUMP:
+        waits.after_jump(s)
+    elif watched == CALL:
+        meter.note_call(s)
+    elif watched == RETURN:
+        meter.note_return(s)
+        if cpu.s == s.run.call_stack:
+            s.run.stepping = 1
+            cpu.deadline = 0
+    elif watched == UNOFFICIAL:
+        log.report(s, Kind.UNOFFICIAL_OPCODE, NONE)
+    else:
+        cpu.deadline = 0
+        if watched == RETURN_FROM_INTERRUPT:
+            interrupts.after_return(s)
+        elif watched == JAM:
+            log.report(s, Kind.CPU_JAM, NONE)
+            cpu.jammed = 1
+
+
+def between_instructions(s: State) -> bool:
+    """Does what is due, and sets the next deadline. Returns whether to go on."""
+    cpu, run = s.cpu, s.run
+    if cpu.jammed:  # The PPU runs on without the CPU.
+        cpu.cycle = max(cpu.cycle, ppu_clock.next_deadline(s))
+    ppu_clock.catch_up(s, cpu.cycle * 3)
+    interrupted = interrupts.is_due(s) and not cpu.jammed and run.call_stack == NONE
+    if cpu.dma_page != NONE:
+        bus.run_oam_dma(s)
+    if interrupted:
+        interrupts.enter(s)
+    ppu_clock.catch_up(s, cpu.cycle * 3)
+
+    frame_ended = s.ppu.picture_done
+    if frame_ended:
+        s.ppu.picture_done = 0
+        meter.end_frame(s)
+        ppu_hazards.end_frame(s)
+        run.frame += 1
+
+    deadline = min(ppu_clock.next_deadline(s), interrupts.next_deadline(s))
+    cpu.deadline = 0 if cpu.jammed else max(cpu.cycle + 1, 0 if run.stepping else deadline)
+    if run.stepping or s.guard.log_count >= log.NEARLY_FULL:
+        return False
+    return not frame_ended or (run.frame < run.stop_frame and not needs_attention(s))
+
+
+def needs_attention(s: State) -> bool:
+    return s.guard.log_count != 0 or s.guard.inspect_picture != 0

@@ -1,0 +1,129 @@
+"""Polling for NMI and IRQ, entering their handlers, and the hazards of returning from an NMI."""
+
+from donsol_sim.console.model import apu, bus, log, meter, ppu_clock, waits
+from donsol_sim.console.model.log import Kind
+from donsol_sim.console.state import (
+    ALWAYS,
+    BREAK,
+    IRQ_MASK,
+    NEVER,
+    NMI_DEPTH_LIMIT,
+    NONE,
+    State,
+)
+from donsol_tools.opcodes import Mode, opcode_of
+
+NMI_VECTOR, RESET_VECTOR, IRQ_VECTOR = 0xFFFA, 0xFFFC, 0xFFFE
+CLI, SEI, PLP, BRK = (opcode_of(name) for name in ("CLI", "SEI", "PLP", "BRK"))
+JMP = opcode_of("JMP", Mode.ABS)
+
+
+def is_due(s: State) -> bool:
+    """Whether the instruction that has just ended saw an interrupt before its last cycle."""
+    cpu = s.cpu
+    polled = cpu.cycle - 2
+    if waits.is_branch(cpu.opcode) and cpu.cycle - cpu.instruction_cycle == 3:
+        polled -= 1  # A taken branch within a page does not poll again.
+    # These three change the I flag only after polling.
+    masked = cpu.irq_masked if cpu.opcode in (CLI, SEI, PLP) else cpu.p & IRQ_MASK
+    cpu.irq_masked = cpu.p & IRQ_MASK
+    if cpu.opcode == BRK:  # A handler's first instruction always runs.
+        return False
+    if cpu.nmi_cycle <= polled:
+        return True
+    if masked:
+        return False
+    apu.catch_up(s, cpu.cycle - 1)
+    return apu.irq_cycle(s) <= polled
+
+
+def next_deadline(s: State) -> int:
+    if s.cpu.irq_masked:
+        return s.cpu.nmi_cycle + 2
+    return min(s.cpu.nmi_cycle, apu.irq_cycle(s), apu.next_event(s)) + 2
+
+
+def enter(s: State) -> None:
+    """The seven cycles of an NMI or an IRQ."""
+    waits.wake(s)
+    s.cpu.cycle += 2
+    _push_and_jump(s, s.cpu.pc, 0)
+
+
+def enter_break(s: State) -> None:
+    """BRK, after its opcode is fetched."""
+    meter.charge(s, s.cpu.cycle)
+    s.cpu.cycle += 1
+    _push_and_jump(s, (s.cpu.pc + 1) & 0xFFFF, BREAK)
+    s.cpu.deadline = 0
+
+
+def after_return(s: State) -> None:
+    cpu, guard = s.cpu, s.guard
+    if not guard.nmi_depth:
+        return
+    entry = guard.nmis[guard.nmi_depth - 1]
+    if cpu.s == (entry.stack + 3) & 0xFF:
+        meter.charge(s, cpu.cycle)
+        guard.nmi_depth -= 1
+        # A program that lives in its NMI returns only to a jump to itself, which uses no register.
+        parked = bus.peek(s, cpu.pc) == JMP and peek_word(s, cpu.pc + 1) == cpu.pc
+        if _registers(s) != entry.registers and not parked:
+            log.report(s, Kind.NMI_CHANGES_REGISTER, NONE)
+
+
+def _push_and_jump(s: State, return_address: int, break_flag: int) -> None:
+    cpu = s.cpu
+    _forget_abandoned_nmis(s)
+    bus.push(s, return_address >> 8)
+    bus.push(s, return_address & 0xFF)
+    # The vector is chosen only now, so an NMI can take over an IRQ or a BRK.
+    ppu_clock.catch_up(s, cpu.cycle * 3)
+    is_nmi = cpu.nmi_cycle < cpu.cycle and s.run.call_stack == NONE
+    bus.push(s, cpu.p | ALWAYS | break_flag)
+    cpu.p |= IRQ_MASK
+    cpu.irq_masked = IRQ_MASK
+    if is_nmi:
+        cpu.nmi_cycle = NEVER
+        _note_nmi(s)
+    elif not break_flag:
+        s.meter.timing_raster = 1
+    vector = NMI_VECTOR if is_nmi else IRQ_VECTOR
+    low = bus.read(s, vector)
+    cpu.pc = bus.read(s, vector + 1) << 8 | low
+
+
+def _note_nmi(s: State) -> None:
+    guard = s.guard
+    if guard.nmi_depth:
+        log.report(s, Kind.NESTED_NMI, NONE)
+    guard.nmi_depth = min(guard.nmi_depth + 1, NMI_DEPTH_LIMIT)
+    entry = guard.nmis[guard.nmi_depth - 1]
+    entry.stack = s.cpu.s
+    entry.pushed = _pushed_at(s, entry.stack)
+    entry.registers = _registers(s)
+
+
+def _forget_abandoned_nmis(s: State) -> None:
+    """A handler may drop its return address and never return. It is then over all the same."""
+    guard = s.guard
+    while guard.nmi_depth:
+        entry = guard.nmis[guard.nmi_depth - 1]
+        if s.cpu.s <= entry.stack and _pushed_at(s, entry.stack) == entry.pushed:
+            return
+        guard.nmi_depth -= 1
+
+
+def _pushed_at(s: State, stack: int) -> int:
+    pushed = 0
+    for offset in range(1, 4):
+        pushed = pushed << 8 | bus.peek(s, 0x100 + ((stack + offset) & 0xFF))
+    return pushed
+
+
+def _registers(s: State) -> int:
+    return s.cpu.a << 16 | s.cpu.x << 8 | s.cpu.y
+
+
+def peek_word(s: State, address: int) -> int:
+    return bus.peek(s, address & 0xFFFF) | bus.peek(s, (address + 1) & 0xFFFF) << 8

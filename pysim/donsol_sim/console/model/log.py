@@ -1,0 +1,65 @@
+"""The log into which the model writes hazards. `Console` empties it."""
+
+from enum import IntEnum
+
+from donsol_sim.console.model.ppu_constants import LINE, LINES
+from donsol_sim.console.state import HAZARD_LOG_SIZE, NONE, Report, State
+
+# One instruction cannot fill the other half.
+NEARLY_FULL = HAZARD_LOG_SIZE // 2
+
+
+class Kind(IntEnum):
+    PPU_WARM_UP = 0
+    VRAM_WHILE_RENDERING = 1
+    OAM_WHILE_RENDERING = 2
+    TORN_FRAME = 3
+    NESTED_NMI = 4
+    UNWRITTEN_RAM = 5
+    UNWRITTEN_NAMETABLE = 6
+    UNWRITTEN_PALETTE = 7
+    UNWRITTEN_OAM = 8
+    UNWRITTEN_CHR = 9
+    STALE_OAM = 10
+    STACK_OVERFLOW = 11
+    NMI_CHANGES_REGISTER = 12
+    COLOUR_0D = 13
+    UNOFFICIAL_OPCODE = 14
+    CPU_JAM = 15
+    BUS_CONFLICT = 16
+    BAD_HEADER = 17
+
+
+def prg_offset(s: State, address: int) -> int:
+    """The place in the PRG ROM that a CPU address reaches, or NONE."""
+    if address < 0x8000:
+        return NONE
+    return (s.board.prg_low if address < 0xC000 else s.board.prg_high) + (address & 0x3FFF)
+
+
+def report(s: State, kind: Kind, target: int) -> None:
+    """Blames the current instruction."""
+    describe(s, s.log[s.guard.log_count], kind, target)
+    keep(s)
+
+
+def describe(s: State, entry: Report, kind: Kind, target: int) -> None:
+    entry.kind = kind.value
+    entry.frame = s.run.frame
+    entry.scanline = (s.cpu.instruction_cycle * 3 - s.ppu.frame_start) // LINE % LINES
+    entry.address = s.cpu.instruction_at
+    entry.prg_offset = prg_offset(s, s.cpu.instruction_at)
+    entry.target = target
+
+
+def keep(s: State) -> None:
+    """Keeps the entry at the end of the log, unless it repeats an earlier one."""
+    guard = s.guard
+    new = s.log[guard.log_count]
+    for index in range(guard.log_count):
+        old = s.log[index]
+        if old.kind == new.kind and old.prg_offset == new.prg_offset and old.target == new.target:
+            return
+    guard.log_count = min(guard.log_count + 1, HAZARD_LOG_SIZE - 1)
+    if guard.log_count >= NEARLY_FULL:
+        s.cpu.deadline = 0

@@ -1,0 +1,156 @@
+"""The PPU as the CPU sees it: eight registers, and OAM DMA."""
+
+from donsol_sim.console.model import log, meter, ppu_clock, ppu_hazards, scroll, video_memory
+from donsol_sim.console.model.log import Kind
+from donsol_sim.console.model.ppu_constants import (
+    ACCESS_DOT,
+    CTRL_STEP_DOWN,
+    MASK_GREY,
+    MASK_RENDERING,
+    PICTURE_END,
+    SCROLL_RELOAD,
+    VBLANK_END,
+    VBLANK_START,
+    VISIBLE_LINES,
+)
+from donsol_sim.console.model.video_memory import PALETTE_START
+from donsol_sim.console.state import NONE, UNWRITTEN, State
+
+CTRL, MASK, STATUS, OAM_ADDRESS, OAM_DATA, SCROLL, ADDRESS, DATA = range(8)
+
+
+def sync(s: State) -> int:
+    """Brings the PPU to the moment of this cycle's bus access, and returns that dot."""
+    now = s.cpu.cycle * 3 + ACCESS_DOT
+    if now > s.ppu.due:
+        ppu_clock.catch_up(s, now)
+    return now
+
+
+def is_drawing(s: State) -> bool:
+    """Whether rendering has the PPU's buses to itself."""
+    ppu = s.ppu
+    return ppu.mask & MASK_RENDERING != 0 and not PICTURE_END < ppu.next_event <= VBLANK_END
+
+
+def read(s: State, register: int) -> int:
+    ppu = s.ppu
+    now = sync(s)
+    if register == STATUS:
+        ppu.latch = _read_status(s, now)
+    elif register == OAM_DATA:
+        # Three bits of the attribute byte do not exist.
+        ppu.latch = s.video.oam[ppu.oam_address] & (0xE3 if ppu.oam_address & 3 == 2 else 0xFF)
+    elif register == DATA:
+        address = ppu.v & 0x3FFF
+        if address >= PALETTE_START:
+            colour = video_memory.read(s, address) & (0x30 if ppu.mask & MASK_GREY else 0x3F)
+            ppu.latch = ppu.latch & 0xC0 | colour
+            address -= 0x1000  # The buffer takes the nametable byte underneath.
+        else:
+            ppu.latch = ppu.read_buffer
+        ppu.read_buffer = video_memory.read(s, address)
+        _step_address(s)
+    return ppu.latch
+
+
+def write(s: State, register: int, value: int) -> None:
+    ppu = s.ppu
+    sync(s)
+    ppu.latch = value
+    if not s.meter.timing_raster:
+        meter.note_ppu_write(s, s.cpu.cycle + 1)
+    if register == DATA:
+        video_memory.write(s, ppu.v & 0x3FFF, value)
+        _step_address(s)
+    elif register == OAM_ADDRESS:
+        ppu.oam_address = value
+    elif register == OAM_DATA:
+        _write_oam(s, value)
+    elif register != STATUS:
+        if ppu.warm:
+            s.guard.lost_writes &= ~(1 << register)
+            _write_setting(s, register, value)
+        else:
+            ppu_hazards.lose_write(s, register, value)
+
+
+def begin_oam_write(s: State, port: int) -> bool:
+    """Whether the write can reach OAM."""
+    if is_drawing(s):
+        log.report(s, Kind.OAM_WHILE_RENDERING, port)
+        return False
+    video_memory.preserve_picture(s)
+    s.ppu.counted_height = 0
+    return True
+
+
+def _read_status(s: State, now: int) -> int:
+    ppu = s.ppu
+    status = ppu.in_vblank << 7 | ppu.latch & 0x1F
+    if now > ppu.sprite_zero_dot:
+        status |= 0x40
+        if ppu.next_event == PICTURE_END:
+            s.meter.timing_raster = 1
+    if now > ppu.overflow_dot:
+        status |= 0x20
+    if now == ppu.frame_start + VBLANK_START:  # One dot early: the flag is lost for this frame.
+        ppu.vblank_suppressed = 1
+    if ppu.in_vblank:
+        ppu_clock.set_nmi_inputs(s, 0, ppu.ctrl, s.cpu.cycle)
+    ppu.second_write = 0
+    return status
+
+
+def _write_setting(s: State, register: int, value: int) -> None:
+    ppu = s.ppu
+    if register == CTRL:
+        ppu_clock.set_nmi_inputs(s, ppu.in_vblank, value, s.cpu.cycle)
+        ppu.t = ppu.t & ~0x0C00 | (value & 3) << 10
+    elif register == MASK:
+        _write_mask(s, value)
+    else:
+        if register == SCROLL and ppu.second_write:
+            ppu.t = ppu.t & 0x0C1F | (value & 7) << 12 | (value & 0xF8) << 2
+        elif register == SCROLL:
+            ppu.t = ppu.t & ~0x1F | value >> 3
+            ppu.fine_x = value & 7
+        elif ppu.second_write:
+            ppu.v = ppu.t = ppu.t & 0x7F00 | value
+        else:
+            ppu.t = ppu.t & 0xFF | (value & 0x3F) << 8
+        ppu.second_write ^= 1
+
+
+def _write_mask(s: State, value: int) -> None:
+    ppu, guard = s.ppu, s.guard
+    if (value ^ ppu.mask) & MASK_RENDERING and guard.torn_line == NONE:
+        guard.mask_written_at = s.cpu.instruction_at
+        guard.mask_written_offset = log.prg_offset(s, s.cpu.instruction_at)
+        if (value & MASK_RENDERING == 0) != (ppu.mask & MASK_RENDERING == 0):
+            if ppu.next_event == PICTURE_END and 0 < ppu.lines_begun < VISIBLE_LINES:
+                guard.torn_line = ppu.lines_begun - 1
+            elif ppu.next_event > SCROLL_RELOAD and value & MASK_RENDERING:
+                guard.torn_line = 261  # Too late for the scroll to be loaded.
+    ppu.mask = value
+
+
+def _write_oam(s: State, value: int) -> None:
+    ppu, oam = s.ppu, s.video.oam
+    if begin_oam_write(s, 0x2004):
+        if oam[ppu.oam_address] & UNWRITTEN:
+            s.guard.unwritten_oam -= 1
+        oam[ppu.oam_address] = value
+        ppu.oam_address = (ppu.oam_address + 1) & 0xFF
+        ppu_hazards.refresh_oam(s)
+
+
+def _step_address(s: State) -> None:
+    ppu = s.ppu
+    if s.guard.lost_writes:
+        ppu_hazards.rely_on_lost_writes(s, 1 << ADDRESS)
+    if is_drawing(s):
+        log.report(s, Kind.VRAM_WHILE_RENDERING, 0x2007)
+        ppu.v = scroll.down(ppu.v, scroll.across(ppu.v, 1), 1)
+    else:
+        ppu.v = (ppu.v + (32 if ppu.ctrl & CTRL_STEP_DOWN else 1)) & 0x7FFF

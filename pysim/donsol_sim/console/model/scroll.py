@@ -1,0 +1,26 @@
+"""Arithmetic on the scroll register, whose bits are yyy NN YYYYY XXXXX."""
+
+HORIZONTAL = 0x041F
+
+
+def down(v: int, t: int, lines: int) -> int:
+    """The register after that many line ends, each of which also reloads X from `t`."""
+    if lines == 0:
+        return v
+    y = (v >> 2 & 0xF8) | v >> 12
+    nametable = v & 0x800
+    if y >= 240:  # Rows 30 and 31 run through the attributes, and wrap into the same nametable.
+        y += lines
+        if y >= 256:
+            y -= 256
+    else:
+        y += lines
+        if y >= 240:
+            y -= 240
+            nametable ^= 0x800
+    return (y & 7) << 12 | nametable | (y & 0xF8) << 2 | t & HORIZONTAL
+
+
+def across(v: int, tiles: int) -> int:
+    column = (v & 0x1F) + tiles
+    return (v & ~0x1F ^ (column & 0x20) << 5) | column & 0x1F

@@ -1,0 +1,99 @@
+"""Works out when the sprite 0 hit and sprite overflow flags rise within a band of scanlines."""
+
+from donsol_sim.console.model import scroll, video_memory
+from donsol_sim.console.model.ppu_constants import (
+    CTRL_BACKGROUND_TABLE,
+    CTRL_SPRITE_TABLE,
+    CTRL_TALL_SPRITES,
+    LINE,
+    MASK_BACKGROUND_LEFT,
+    MASK_RENDERING,
+    MASK_SPRITES_LEFT,
+    VISIBLE_LINES,
+)
+from donsol_sim.console.state import NEVER, State
+
+SPRITES_PER_LINE = 8
+BOTH_LEFT = MASK_BACKGROUND_LEFT | MASK_SPRITES_LEFT
+
+
+def evaluate(s: State, first_line: int, end_line: int) -> None:
+    ppu = s.ppu
+    height = 16 if ppu.ctrl & CTRL_TALL_SPRITES else 8
+    if ppu.sprite_zero_dot == NEVER and ppu.mask & MASK_RENDERING == MASK_RENDERING:
+        top = (s.video.oam[0] & 0xFF) + 1
+        for line in range(max(first_line, top), min(end_line, top + height)):
+            x = _first_hit(s, scroll.down(ppu.v, ppu.t, line - first_line), line - top, height)
+            if x >= 0:
+                ppu.sprite_zero_dot = ppu.frame_start + line * LINE + x + 1
+                break
+
+    if ppu.counted_height != height:
+        _count_sprites(s, height)
+    if ppu.crowded and ppu.overflow_dot == NEVER:
+        for line in range(first_line, end_line):
+            if s.sprites_on_line[line] >= SPRITES_PER_LINE:
+                dot = _overflow_dot(s, line, height)
+                if dot >= 0:
+                    ppu.overflow_dot = ppu.frame_start + line * LINE + dot
+                    break
+
+
+def _first_hit(s: State, v: int, row: int, height: int) -> int:
+    """The first X at which sprite 0 and the background are both opaque, or -1."""
+    ppu, oam = s.ppu, s.video.oam
+    tile, attributes, left = oam[1] & 0xFF, oam[2] & 0xFF, oam[3] & 0xFF
+    if attributes & 0x80:
+        row = height - 1 - row
+    if height == 16:
+        address = (tile & 1) << 12 | (tile & 0xFE | row >> 3) << 4 | row & 7
+    else:
+        address = (ppu.ctrl & CTRL_SPRITE_TABLE) << 9 | tile << 4 | row
+    sprite = _opaque_pixels(s, address)
+    first_x = 0 if ppu.mask & BOTH_LEFT == BOTH_LEFT else 8
+    for x in range(max(left, first_x), min(left + 8, 255)):
+        if sprite >> (x - left if attributes & 0x40 else 7 - (x - left)) & 1:
+            column = x + ppu.fine_x
+            tile = video_memory.read(s, 0x2000 | scroll.across(v, column >> 3) & 0xFFF)
+            address = (ppu.ctrl & CTRL_BACKGROUND_TABLE) << 8 | tile << 4 | v >> 12
+            if _opaque_pixels(s, address) >> (7 - (column & 7)) & 1:
+                return x
+    return -1
+
+
+def _opaque_pixels(s: State, address: int) -> int:
+    return video_memory.read(s, address) | video_memory.read(s, address + 8)
+
+
+def _count_sprites(s: State, height: int) -> None:
+    ppu, oam, counts = s.ppu, s.video.oam, s.sprites_on_line
+    ppu.counted_height = height
+    on_screen = 0
+    for index in range(0, 256, 4):
+        if oam[index] & 0xFF < VISIBLE_LINES:
+            on_screen += 1
+    ppu.crowded = 1 if on_screen >= SPRITES_PER_LINE else 0
+    if ppu.crowded:
+        for line in range(VISIBLE_LINES):
+            counts[line] = 0
+        for index in range(0, 256, 4):
+            top = oam[index] & 0xFF
+            for line in range(top, min(top + height, VISIBLE_LINES)):
+                counts[line] += 1
+
+
+def _overflow_dot(s: State, line: int, height: int) -> int:
+    """After eight sprites the PPU also steps through each sprite's bytes, and takes them for Y."""
+    found = byte = 0
+    dot = 65
+    for index in range(0, 256, 4):
+        in_range = 0 <= line - (s.video.oam[index + byte] & 0xFF) < height
+        if found < SPRITES_PER_LINE:
+            found += 1 if in_range else 0
+            dot += 8 if in_range else 2
+        elif in_range:
+            return dot + 1
+        else:
+            byte = (byte + 1) & 3
+            dot += 2
+    return -1

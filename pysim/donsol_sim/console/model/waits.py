@@ -1,0 +1,71 @@
+"""Recognises a loop that only waits for an interrupt, and skips to its end.
+
+Such a loop stores nothing and touches no device. Once two passes in a row end with the same
+registers, so will every later pass, until an interrupt.
+"""
+
+from donsol_sim.console.model import bus, meter
+from donsol_sim.console.state import NONE, State
+from donsol_tools.opcodes import OPCODES, Mode
+
+LONGEST_LOOP = 16  # In bytes.
+
+_HARMLESS = "LDA LDX LDY CMP CPX CPY BIT AND ORA EOR NOP CLC SEC CLV TAX TAY TXA TYA".split()
+_CYCLES = {Mode.IMP: 2, Mode.IMM: 2, Mode.ZP: 3, Mode.ABS: 4}
+# For each opcode that may be in such a loop its cycles, and otherwise 0.
+BODY_CYCLES = bytes(
+    _CYCLES.get(op.mode, 0) if op.official and op.name in _HARMLESS else 0 for op in OPCODES
+)
+SIZES = bytes(op.size for op in OPCODES)
+
+
+def is_branch(opcode: int) -> bool:
+    return opcode & 0x1F == 0x10
+
+
+def loop_period(s: State, head: int, jump: int) -> int:
+    """The cycles of one pass from `head` through the jump back to it, or 0 if it may do work."""
+    if not 0 <= jump - head <= LONGEST_LOOP:
+        return 0
+    period = 3
+    if is_branch(bus.peek(s, jump)) and head >> 8 != (jump + 2) >> 8:
+        period += 1
+    address = head
+    while address < jump:
+        opcode = bus.peek(s, address)
+        if is_branch(opcode) and address + 2 == jump:
+            period += 2  # The way out. Taking it and coming back would take longer than a pass.
+        elif not BODY_CYCLES[opcode]:
+            return 0
+        elif SIZES[opcode] == 3 and 0x20 <= bus.peek(s, address + 2) < 0x60:
+            return 0
+        period += BODY_CYCLES[opcode]
+        address += SIZES[opcode]
+    return period if address == jump else 0
+
+
+def after_jump(s: State) -> None:
+    cpu, wait = s.cpu, s.wait
+    if cpu.pc > cpu.instruction_at:
+        return
+    if not wait.period:
+        period = loop_period(s, cpu.pc, cpu.instruction_at)
+        if not period:
+            return
+        registers = cpu.instruction_at << 32 | cpu.a << 24 | cpu.x << 16 | cpu.y << 8 | cpu.p
+        if registers != wait.registers or cpu.cycle - wait.cycle != period:
+            wait.registers, wait.cycle = registers, cpu.cycle
+            return
+        meter.charge(s, cpu.cycle)
+        wait.period = period
+    if s.run.skip_waits and cpu.deadline > cpu.cycle:
+        skipped = (cpu.deadline - cpu.cycle) // wait.period * wait.period
+        cpu.cycle += skipped
+        cpu.instruction_cycle += skipped
+
+
+def wake(s: State) -> None:
+    """Something may change what the loop reads."""
+    meter.charge(s, s.cpu.cycle)
+    s.wait.period = 0
+    s.wait.registers = NONE
