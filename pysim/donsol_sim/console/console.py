@@ -15,7 +15,7 @@ from PIL import Image
 from donsol_sim.console import picture, power
 from donsol_sim.console.core_py65emu import Py65emuCore
 from donsol_sim.console.hazards import Collector, Hazard
-from donsol_sim.console.model import bus, video_memory, waits
+from donsol_sim.console.model import bus, log, video_memory, waits
 from donsol_sim.console.power import SNAPSHOT_SIZE, PowerOn
 from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, State
 from donsol_tools import rgb
@@ -74,16 +74,14 @@ class Console:
     ) -> None:
         self._rom = read_rom(Path(rom))
         self._symbols = Symbols(Path(debug_file)) if debug_file else _symbols_beside(Path(rom))
-        self._memory = power_on
         self._core_routines = [self.address(routine) for routine in core_routines]
         if len(self._core_routines) > CORE_ROUTINE_LIMIT:
             raise DonsolError(f"at most {CORE_ROUTINE_LIMIT} core routines can be metered")
         self._collector = Collector(self._symbols, allow or {})
-        self._collector.add_header_faults(self._rom.header_faults)
         self._state = State()
         self._run = self._state.run
         power.insert(self._state, self._rom)
-        self._power_cycle()
+        self._restart(power_on)
         self._advance = _make_core(core, self._state).advance
 
     def run(self, frames: int = 1, buttons: int = 0, buttons2: int = 0) -> None:
@@ -220,6 +218,20 @@ class Console:
         if self._advance(1, pad1, pad2):
             self._collector.collect(s)
         s.run.stepping = 0
+
+    def _locate(self) -> str:
+        """The instruction last executed, in words."""
+        address = self._state.cpu.instruction_at
+        place, symbols = (address, log.prg_offset(self._state, address)), self._symbols
+        details = [symbols.routine_at(*place), symbols.line_at(*place)] if symbols else []
+        return ", ".join([f"${address:04X}", *filter(None, details)])
+
+    def _restart(self, memory: PowerOn) -> None:
+        """As good as a new console, without reading the files again."""
+        self._memory, self._run.frame = memory, 0
+        self._power_cycle()
+        self._collector.restore({})
+        self._collector.add_header_faults(self._rom.header_faults)
 
     def _power_cycle(self) -> None:
         s, frame = self._state, self._run.frame

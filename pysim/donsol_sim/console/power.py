@@ -32,6 +32,14 @@ CLOCKWORK_SIZE = State.log.offset  # type: ignore[attr-defined]
 SNAPSHOT_SIZE = State.prg.offset  # type: ignore[attr-defined]
 
 
+def parse_power_on(text: str) -> PowerOn:
+    words: dict[str, PowerOn] = {"zeros": "zeros", "ones": "ones", "ff": "ones", "noise": 0}
+    try:
+        return words[text.lower()] if text.lower() in words else int(text)
+    except ValueError:
+        raise DonsolError(f"power-on memory is zeros, ones or a seed for noise, not {text!r}") from None
+
+
 def insert(s: State, rom: Rom) -> None:
     _check_supported(rom)
     # A ROM chip smaller than its window shows up more than once.

@@ -1,0 +1,17 @@
+"""The games. Each folder here has an `adapter` module, and is found by its name."""
+
+import importlib
+import pkgutil
+from types import ModuleType
+
+from donsol_tools.errors import DonsolError
+
+
+def names() -> list[str]:
+    return [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg]
+
+
+def load(game: str, part: str) -> ModuleType:
+    if game.lower() not in names():
+        raise DonsolError(f"there is no game {game!r}; the games are: {', '.join(names())}")
+    return importlib.import_module(f"{__name__}.{game.lower()}.{part}")

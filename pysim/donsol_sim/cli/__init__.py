@@ -1,0 +1,43 @@
+"""The `donsol` command: parse, call, print.
+
+Commands import what they need when they run, so that `donsol --help` starts at once.
+"""
+
+import io
+import json
+import sys
+
+import typer
+
+from donsol_sim.cli import checking, making
+from donsol_sim.cli.output import BAD_INPUT
+from donsol_tools.errors import DonsolError
+
+app = typer.Typer(
+    help="Build, play and verify NES cartridges of the card game Donsol.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (making.build, making.run, making.copy, making.art):
+    app.command(rich_help_panel="Make")(command)
+for command in (checking.verify, checking.replay, checking.check):
+    app.command(rich_help_panel="Check")(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has the suits.
+    try:
+        app()
+    except DonsolError as error:
+        _refuse(str(error))
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _refuse(message: str) -> None:
+    print(f"donsol: {message}", file=sys.stderr)
+    if "--json" in sys.argv:
+        print(json.dumps({"ok": False, "error": message}))
+    sys.exit(BAD_INPUT)

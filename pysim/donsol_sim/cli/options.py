@@ -1,0 +1,28 @@
+"""Arguments that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+BUILD_FOLDER = Path("build")
+
+
+class CoreName(StrEnum):
+    PY65EMU = "py65emu"
+    FAST = "fast"
+
+
+Cart = Annotated[str, Argument(help="A stock cartridge, or a folder that holds a cart.toml.")]
+Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where files are written.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+Core = Annotated[CoreName, Option(case_sensitive=False, help="The CPU core; fast needs numba.")]
+Jobs = Annotated[int, Option(min=1, max=256, help="How many processes to use.")]
+ArtFolder = Annotated[
+    Path | None, Option("--art", metavar="DIR", help="Pictures that replace the cartridge's own.")
+]
+PaletteFile = Annotated[
+    Path | None,
+    Option("--palette", metavar="FILE.pal", help="The emulator palette that the art is painted in."),
+]

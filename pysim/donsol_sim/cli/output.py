@@ -1,0 +1,59 @@
+"""Reports go to standard output; notes and progress go to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import Any
+
+CHECK_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+LOG_SECONDS = 10
+REDRAW_SECONDS = 0.1
+
+
+def report(as_json: bool, data: Mapping[str, Any], lines: Iterable[str]) -> None:
+    print(json.dumps(data, default=str) if as_json else "\n".join(lines))
+
+
+def note(messages: Iterable[str]) -> None:
+    for message in messages:
+        print(f"note: {message}", file=sys.stderr)
+
+
+def share(label: str, used: int, total: int, unit: str) -> str:
+    rest = f"{total - used:,} free" if used <= total else f"{used - total:,} over"
+    return f"  {label:<11}{used:>7,} of {total:>6,} {unit}, {rest}"
+
+
+@contextmanager
+def progress(total: int, unit: str) -> Iterator[Callable[[], None]]:
+    """Yields what to call after each unit of work. A log gets a line now and then, not a bar."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    terminal = sys.stderr.isatty()
+    # It redraws only when told to: a thread of its own would not mix with forked workers.
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+    )
+    task = bar.add_task(unit, total=total)
+    done, shown_at = 0, time.monotonic()
+
+    def advance() -> None:
+        nonlocal done, shown_at
+        done += 1
+        if time.monotonic() - shown_at < (REDRAW_SECONDS if terminal else LOG_SECONDS):
+            return
+        shown_at = time.monotonic()
+        if terminal:
+            bar.update(task, completed=done, refresh=True)
+        else:
+            print(f"{done:,} of {total:,} {unit}", file=sys.stderr)
+
+    with bar if terminal else nullcontext():
+        yield advance

@@ -1,0 +1,91 @@
+"""What a game supplies so that its cartridge can be verified."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from donsol_sim.console.console import Console
+from donsol_tools.buttons import Button
+
+RAM_SIZE = 0x800
+NAMETABLE = 0x2000
+ATTRIBUTES = 0x23C0
+
+
+class Script(NamedTuple):
+    """One game in words, with no button timing, so that it suits any build of the cartridge."""
+
+    game: str
+    setup: str
+    moves: tuple[str, ...]
+
+
+class Step(NamedTuple):
+    label: str
+    presses: tuple[Button, ...]  # The game settles after each.
+    state: Any  # The engine's state after the step.
+    tallies: tuple[str, ...] = ()  # What the step counts as in the report, such as "moves".
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """A named part of the RAM or of the first nametable."""
+
+    name: str
+    places: NDArray[np.intp]  # In an observation.
+    show: Callable[[bytes], str]
+    masks: NDArray[np.uint8] | None = None
+
+
+Expectation = tuple[Probe, bytes]  # The bytes may be fewer than the probe's places.
+
+
+class Adapter(Protocol):
+    def plan(self, seed: int) -> Script:
+        """A game worth checking. The same seed gives the same game."""
+
+    def steps(self, script: Script, /) -> Iterator[Step]:
+        """From the settled title screen on. Raises ValueError for a script that makes no sense."""
+
+    def checker(self, nes: Console) -> Callable[[Any], list[Expectation]]:
+        """Finds things in this ROM, and returns what turns a step's state into expectations."""
+
+
+def observe(nes: Console) -> NDArray[np.uint8]:
+    """The RAM, followed by the first nametable."""
+    s = nes._state
+    parts = [np.frombuffer(s.ram, np.uint16), np.frombuffer(s.video.nametables, np.uint16, 0x400)]
+    return np.concatenate(parts, dtype=np.uint8, casting="unsafe")
+
+
+def ram_probe(nes: Console, label: str, size: int, show: Callable[[bytes], str]) -> Probe:
+    return Probe(label, (nes.address(label) + np.arange(size)) % RAM_SIZE, show)
+
+
+def tiles_probe(
+    name: str, address: int, columns: int, rows: int, show: Callable[[bytes], str]
+) -> Probe:
+    """A rectangle of the nametable, in reading order."""
+    offsets = (np.arange(rows)[:, None] * 32 + np.arange(columns)).ravel()
+    return Probe(name, RAM_SIZE + (address - NAMETABLE + offsets) % 0x400, show)
+
+
+def palettes_probe(name: str, tiles: Probe) -> Probe:
+    """The attribute bits over those tiles. Expect them with `in_palette`."""
+    rows, columns = np.divmod(tiles.places - RAM_SIZE, 32)
+    blocks = np.unique(np.stack([rows // 2, columns // 2]), axis=1)
+    places = RAM_SIZE + ATTRIBUTES - NAMETABLE + blocks[0] // 2 * 8 + blocks[1] // 2
+    shifts = blocks[0] % 2 * 4 + blocks[1] % 2 * 2
+
+    def show(bits: bytes) -> str:
+        return "/".join(map(str, np.unique(np.frombuffer(bits, np.uint8) >> shifts)))
+
+    return Probe(name, places, show, (3 << shifts).astype(np.uint8))
+
+
+def in_palette(probe: Probe, palette: int) -> Expectation:
+    assert probe.masks is not None
+    return probe, (probe.masks & palette * 0b01010101).tobytes()

@@ -1,0 +1,50 @@
+"""Finds the frame that broke a cycle budget, and the routines to blame."""
+
+from collections import Counter
+
+from donsol_sim.console.console import Console, FrameCycles
+from donsol_sim.console.model import log
+from donsol_sim.console.state import NONE
+
+ROUTINES_NAMED = 3
+
+
+def overrun(nes: Console, limits: FrameCycles, pads: list[int]) -> str | None:
+    """Describes the worst frame of the first budget that is broken. That restarts the console."""
+    for budget, spent, limit in zip(limits._fields, nes.worst_cycles, limits, strict=True):
+        if spent > limit:
+            frame = getattr(nes._state.meter.worst_frame, budget)
+            nes._restart(nes._memory)
+            for pad in pads[:frame]:
+                nes.run(1, pad)
+            shares = _cycles_by_routine(nes, budget, pads[frame]).most_common(ROUTINES_NAMED)
+            routines = ", ".join(f"{routine} ({cycles:,})" for routine, cycles in shares)
+            return (
+                f"frame {frame} spent {spent:,} cycles of the {budget} budget, which is {limit:,};"
+                f" most of them in {routines}"
+            )
+    return None
+
+
+def _cycles_by_routine(nes: Console, budget: str, pad: int) -> Counter[str]:
+    """Steps through the next frame, keeping the instructions that count toward the budget."""
+    s, frame = nes._state, nes.frame
+    cycles: Counter[tuple[int, int]] = Counter()
+    since_ppu_write: Counter[tuple[int, int]] = Counter()
+    while nes.frame == frame:
+        start, place = s.cpu.cycle, (s.cpu.pc, log.prg_offset(s, s.cpu.pc))
+        in_core = s.guard.nmi_depth or s.meter.core_routine_stack != NONE
+        counts = {"vblank": s.meter.vblank_cycle != NONE, "core": in_core, "frame": True}[budget]
+        waiting, vblank = s.wait.period, s.meter.current.vblank
+        nes._step(pad)
+        if counts and not waiting:
+            (since_ppu_write if budget == "vblank" else cycles)[place] += s.cpu.cycle - start
+        if s.meter.current.vblank > vblank:
+            cycles.update(since_ppu_write)
+            since_ppu_write.clear()
+
+    assert nes._symbols
+    by_routine: Counter[str] = Counter()
+    for place, count in cycles.items():
+        by_routine[nes._symbols.routine_at(*place) or f"${place[0]:04X}"] += count
+    return by_routine

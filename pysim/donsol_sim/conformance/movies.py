@@ -1,0 +1,53 @@
+"""Movies that also carry their game in words, so that they outlive the build they were timed on."""
+
+from collections.abc import Iterator
+
+from donsol_sim.conformance.adapter import Adapter, Script, Step
+from donsol_sim.conformance.pilot import Pilot
+from donsol_sim.console.console import Console
+from donsol_sim.console.playback import rows_for
+from donsol_tools.fm2 import Movie
+from donsol_tools.ines import Rom
+
+# Slow enough to follow, and longer than the cartridge ever needs.
+TITLE_FRAMES = 60
+PRESS_FRAMES = 8
+STEP_FRAMES = 45
+
+
+def movie_of(script: Script, pads: list[int], rom: Rom | None) -> Movie:
+    comments = {"game": script.game, "setup": script.setup, "moves": " ".join(script.moves)}
+    name, checksum = (rom.path.stem, rom.checksum) if rom else (script.game, "")
+    return Movie(rows_for(pads), name, checksum, comments)
+
+
+def script_of(movie: Movie) -> Script | None:
+    """None for a movie that was recorded elsewhere."""
+    comments = {subject: words.lower() for subject, words in movie.comments.items()}
+    if not {"game", "setup", "moves"} <= comments.keys():
+        return None
+    return Script(comments["game"], comments["setup"], tuple(comments["moves"].split()))
+
+
+def paced(adapter: Adapter, script: Script) -> list[int]:
+    """The input for a game, timed with no cartridge at hand."""
+    pads = [0] * TITLE_FRAMES
+    for button, frames in _presses(adapter.steps(script)):
+        pads += [button] + [0] * (frames - 1)
+    return pads
+
+
+def retimed(adapter: Adapter, script: Script, nes: Console) -> list[int]:
+    """The same, waiting longer wherever this cartridge needs it."""
+    pilot = Pilot(nes)
+    pilot.boot()
+    pilot.press(0, TITLE_FRAMES)
+    for button, frames in _presses(adapter.steps(script)):
+        pilot.press(button, frames)
+    return pilot.pads
+
+
+def _presses(steps: Iterator[Step]) -> Iterator[tuple[int, int]]:
+    for step in steps:
+        for number, button in enumerate(step.presses, 1):
+            yield int(button), STEP_FRAMES if number == len(step.presses) else PRESS_FRAMES

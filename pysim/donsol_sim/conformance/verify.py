@@ -1,0 +1,65 @@
+"""Runs many games in lockstep and sums them up."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from donsol_sim.conformance.adapter import Adapter
+from donsol_sim.conformance.lockstep import Failure, Lockstep, Played
+from donsol_sim.console.console import FrameCycles
+from donsol_sim.parallel import results_in_order
+from donsol_tools.cartridge import Manifest
+
+FAST_BATCH = 20  # Games to a worker at a time: about a fifth of a second.
+
+# One for each process: it holds a console, which is too costly to send along with every batch.
+_lockstep: Lockstep | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    rom: Path
+    manifest: Manifest
+    adapter: Adapter
+    core: str = "py65emu"
+    emulator: str | None = None
+
+    def __call__(self, seed: int) -> Played:
+        return (_lockstep or self.prepare()).play_seed(seed)
+
+    def prepare(self) -> Lockstep:
+        global _lockstep
+        _lockstep = Lockstep(self.rom, self.manifest, self.adapter, self.core, self.emulator)
+        return _lockstep
+
+
+@dataclass
+class Summary:
+    games: int = 0
+    tallies: Counter[str] = field(default_factory=Counter)
+    worst: FrameCycles = field(default=FrameCycles(0, 0, 0))
+    failure: Failure | None = None
+    failed_seed: int | None = None
+    interrupted: bool = False
+
+
+def verify(job: Job, seeds: range, jobs: int = 1, on_game: Callable[[], None] = lambda: None) -> Summary:
+    """Stops at the first seed that fails, or at Ctrl-C."""
+    job.prepare()  # Bad input and the one compile come before any worker starts.
+    summary = Summary()
+    batch = FAST_BATCH if job.core == "fast" and not job.emulator else 1
+    try:
+        with closing(results_in_order(job, seeds, jobs, batch)) as results:
+            for played in results:
+                summary.games += 1
+                summary.tallies.update(played.tallies)
+                summary.worst = FrameCycles(*map(max, summary.worst, played.worst))
+                on_game()
+                if played.failure:
+                    summary.failure, summary.failed_seed = played.failure, played.seed
+                    break
+    except KeyboardInterrupt:
+        summary.interrupted = True
+    return summary

@@ -1,0 +1,32 @@
+"""Plays movies, whose rows are FCEUX's frames, on the console.
+
+After power-on or Reset, FCEUX's PPU sits out one frame more than a real one does. So the first
+row then has no frame of ours.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from donsol_sim.console.console import Console
+from donsol_tools.fm2 import POWER, Row
+
+IDLE_ROWS = 1
+
+
+def play_rows(nes: Console, rows: Iterable[Row]) -> Iterator[int]:
+    """Yields each row's number once it has been played."""
+    idle = IDLE_ROWS
+    for number, row in enumerate(rows):
+        if row.command:
+            restart = nes._power_cycle if row.command & POWER else nes.reset
+            restart()
+            idle = IDLE_ROWS
+        if idle:
+            idle -= 1
+        else:
+            nes.run(1, row.pad1, row.pad2)
+        yield number
+
+
+def rows_for(pads: Iterable[int]) -> list[Row]:
+    """The rows that give the console this input from power-on."""
+    return [Row()] * IDLE_ROWS + [Row(pad) for pad in pads]

@@ -1,0 +1,74 @@
+"""Runs an emulator in a throw-away folder with a time limit, and reads what it captured.
+
+Each emulator appends to one file, for each frame asked for: the RAM, then every pixel as four
+bytes in the order unused, red, green, blue.
+"""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from donsol_tools.errors import DonsolError
+
+ROM, FRAMES, OUTPUT = "game.nes", "frames.txt", "captures.bin"
+RECORD = np.dtype([("ram", np.uint8, 0x800), ("pixels", ">u4", (240, 256))])
+
+STARTUP_SECONDS = 30
+SLOWEST_FRAME_RATE = 60
+
+
+class Capture(NamedTuple):
+    ram: NDArray[np.uint8]
+    pixels: NDArray[np.uint32]  # 0xRRGGBB
+
+
+@contextmanager
+def workspace(rom: Path, frames: Sequence[int]) -> Iterator[Path]:
+    """The emulator gets a copy of the ROM, since it may leave files of its own beside it."""
+    with tempfile.TemporaryDirectory(prefix="donsol-") as name:
+        folder = Path(name)
+        shutil.copyfile(rom, folder / ROM)
+        (folder / FRAMES).write_text("".join(f"{frame}\n" for frame in frames))
+        yield folder
+
+
+def run(
+    name: str,
+    command: Sequence[str],
+    folder: Path,
+    frames: Sequence[int],
+    environment: Mapping[str, str],
+) -> list[Capture]:
+    seconds = STARTUP_SECONDS + max(frames, default=0) // SLOWEST_FRAME_RATE
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env={**os.environ, **environment},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise DonsolError(f"{name} did not finish in {seconds} seconds, and was ended") from None
+    output = folder / OUTPUT
+    records = np.fromfile(output, RECORD) if output.exists() else []
+    if len(records) != len(frames):
+        status = done.returncode
+        ending = f"crashed with signal {-status}" if status < 0 else f"quit with status {status}"
+        last_words = "".join(f": {line}" for line in done.stderr.strip().splitlines()[-1:])
+        raise DonsolError(
+            f"{name} {ending} after {len(records)} of {len(frames)} checkpoints{last_words}"
+        )
+    return [Capture(record["ram"], record["pixels"] & 0xFFFFFF) for record in records]

@@ -1,0 +1,36 @@
+"""FCEUX, with no display and none of the user's settings."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from donsol_sim.emulators import captures
+from donsol_sim.emulators.captures import Capture
+from donsol_tools.fm2 import Movie, Row, write_movie
+from donsol_tools.programs import find_program
+
+SCRIPT = Path(__file__).with_name("fceux.lua")
+SETTINGS = {
+    "SDL.VideoDriver": 1,  # The default, OpenGL, crashes with no display.
+    "SDL.ScanLineStartNTSC": 0,
+    "SDL.ScanLineEndNTSC": 239,
+    "SDL.Input.EnableOppositeDirectionals": 1,
+}
+SPARE_ROWS = 10
+
+
+def capture(rom: Path, movie: Movie, frames: Sequence[int]) -> list[Capture]:
+    """`frames` are counts of the movie's rows, in rising order."""
+    program = find_program("fceux")
+    with captures.workspace(rom, frames) as folder:
+        (folder / ".fceux").mkdir()
+        settings = "".join(f"{key} = {value}\n" for key, value in SETTINGS.items())
+        (folder / ".fceux" / "fceux.cfg").write_text(settings)
+        rows = movie.rows + [Row()] * SPARE_ROWS
+        write_movie(folder / "input.fm2", Movie(rows, movie.rom_name, movie.rom_checksum))
+        environment = {"QT_QPA_PLATFORM": "offscreen", "SDL_AUDIODRIVER": "dummy"}
+        for name in ("HOME", "FCEUX_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DONSOL_WORKSPACE"):
+            environment[name] = str(folder)
+        environment["FCEUX_CONFIG_DIR"] = str(folder / ".fceux")
+        command = [program, "--sound", "0", "--loadlua", str(SCRIPT)]
+        command += ["--playmov", str(folder / "input.fm2"), str(folder / captures.ROM)]
+        return captures.run("FCEUX", command, folder, frames, environment)
