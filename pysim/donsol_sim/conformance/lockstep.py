@@ -8,11 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from donsol_sim import emulators
 from donsol_sim.conformance import budgets
 from donsol_sim.conformance.adapter import Adapter, Expectation, Script, observe
 from donsol_sim.conformance.pilot import Hang, Pilot
-from donsol_sim.conformance.second_opinion import Checkpoint, Comparison
+from donsol_sim.conformance.second_opinion import Checkpoint, SecondOpinion
 from donsol_sim.console.console import Console, FrameCycles
 from donsol_sim.console.model.interrupts import NMI_VECTOR, RESET_VECTOR
 from donsol_sim.console.power import PowerOn
@@ -54,8 +53,9 @@ class Lockstep:
     ) -> None:
         limits = manifest.budgets
         self.limits = FrameCycles(limits.vblank, limits.core, limits.frame)
-        self.adapter, self.emulator = adapter, emulator
+        self.adapter = adapter
         self.nes = open_with_symbols(rom, manifest, core)
+        self.peer = SecondOpinion(self.nes, emulator) if emulator else None
         try:
             Pilot(self.nes)
             self.expectations = adapter.checker(self.nes)
@@ -96,20 +96,15 @@ class Lockstep:
                 if found := _first_mismatch(observe(nes), self.expectations(step.state)):
                     return finish("mismatch", str(found), found)
                 tallies.update(step.tallies)
-                if self.emulator:
+                if self.peer:
                     checkpoints.append(Checkpoint.of(nes, label))
         except Hang as hang:
             worst = nes.worst_cycles
             return finish("hang", "\n".join([str(hang), *map(str, nes.hazards)]))
 
-        if self.emulator:
-            frames = [checkpoint.frames for checkpoint in checkpoints]
-            captures = emulators.capture(self.emulator, nes._rom, pilot.pads, frames)
-            comparison = Comparison(nes, self.emulator)
-            for ours, theirs in zip(checkpoints, captures, strict=True):
-                if message := comparison.difference(ours, theirs):
-                    label = ours.label
-                    return finish("disagreement", message)
+        if self.peer and (difference := self.peer.first_difference(pilot.pads, checkpoints)):
+            label = difference[0].label
+            return finish("disagreement", difference[1])
         return finish()
 
 

@@ -1,10 +1,13 @@
 """Compares what another emulator made of the same input with what the console made of it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from donsol_sim import emulators
+from donsol_sim.conformance.pilot import BOOT_MARGIN_FRAMES, Pilot
 from donsol_sim.console.console import Console
 from donsol_sim.console.state import UNWRITTEN
 from donsol_sim.emulators.captures import Capture
@@ -23,7 +26,44 @@ class Checkpoint:
         return cls(label, nes.frame, np.frombuffer(nes._state.ram, np.uint16).copy(), nes.picture())
 
 
-class Comparison:
+class SecondOpinion:
+    def __init__(self, nes: Console, emulator: str) -> None:
+        self._nes, self._emulator = nes, emulator
+        self._lateness: int | None = None
+
+    def first_difference(
+        self, pads: list[int], checkpoints: list[Checkpoint]
+    ) -> tuple[Checkpoint, str] | None:
+        if self._lateness is None:
+            self._lateness = self._measure_lateness()
+        late = self._lateness
+        shifted = [0] * late + pads[max(0, -late) :]
+        frames = [checkpoint.frames + late for checkpoint in checkpoints]
+        captures = emulators.capture(self._emulator, self._nes._rom, shifted, frames)
+        comparison = _Comparison(self._nes, self._emulator)
+        for ours, theirs in zip(checkpoints, captures, strict=True):
+            if message := comparison.difference(ours, theirs):
+                return ours, message
+        return None
+
+    def _measure_lateness(self) -> int:
+        """How many frames later the emulator boots.
+
+        A read of PPUSTATUS on the very dot of vblank loses that frame, on a console too, and
+        which boot that happens to depends on the clocks' phase at power-on.
+        """
+        self._nes._restart("zeros")
+        pilot = Pilot(self._nes)
+        pilot.boot()
+        ours = len(pilot.pads) - BOOT_MARGIN_FRAMES
+        frames = range(max(1, ours - BOOT_MARGIN_FRAMES // 2), len(pilot.pads) + 1)
+        captures = emulators.capture(self._emulator, self._nes._rom, pilot.pads, frames)
+        ready = [bool(capture.ram[self._nes.address("ready")]) for capture in captures]
+        rises = (f for f, pair in zip(frames[1:], pairwise(ready), strict=True) if pair == (0, 1))
+        return next(rises, ours) - ours
+
+
+class _Comparison:
     """For the checkpoints of one game, in which the two palettes have to correspond throughout."""
 
     def __init__(self, nes: Console, emulator: str) -> None:

@@ -30,14 +30,14 @@ clear_ram:
     bne clear_ram
 
     ; The PPU ignores writes until its first vblank has ended.
-    ldx #2
-wait_for_vblank:
+first_vblank:
     bit PPUSTATUS
-    bpl wait_for_vblank
-    dex
-    bne wait_for_vblank
+    bpl first_vblank
+    jsr sprites_init
+second_vblank:
+    bit PPUSTATUS
+    bpl second_vblank
 
     jsr display_init
-    jsr sprites_init
     jmp main
 .endproc
