@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all setup test run lint clean
+.PHONY: all setup test accuracy bench run lint clean
 
 all: setup
 	$(BIN)/donsol build
@@ -13,6 +13,15 @@ setup: $(INSTALLED)
 
 test: setup
 	$(BIN)/pytest -n auto
+
+# The public accuracy ROMs on both cores. docs/console.md says where to get them.
+accuracy: setup
+	@test -d "$$NES_TEST_ROMS" || { echo "Set NES_TEST_ROMS to a copy of nes-test-roms." >&2; exit 2; }
+	$(BIN)/pytest -n auto tests/console/test_public_roms.py
+
+bench: setup
+	@sh scripts/need.sh fceux nestopia
+	$(BIN)/python -m benchmarks
 
 run: setup
 	@sh scripts/need.sh fceux

@@ -44,7 +44,7 @@ class Movie:
 def read_movie(path: Path) -> Movie:
     header: dict[str, str] = {}
     comments = {}
-    rows = []
+    rows: list[Row] = []
     for number, text in enumerate(read_text(path, "movie", LIMIT_MB).splitlines(), 1):
         line = text.strip()
         if line.startswith("|"):

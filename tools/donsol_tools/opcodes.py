@@ -86,6 +86,7 @@ def _parse(cell: str) -> Opcode:
 
 
 OPCODES = tuple(_parse(cell) for cell in _MATRIX.split())
+SIZES = bytes(opcode.size for opcode in OPCODES)
 
 
 def opcode_of(name: str, mode: Mode = Mode.IMP) -> int:

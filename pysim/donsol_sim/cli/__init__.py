@@ -6,6 +6,7 @@ Commands import what they need when they run, so that `donsol --help` starts at 
 import io
 import json
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -19,10 +20,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (making.build, making.run, making.copy, making.art):
-    app.command(rich_help_panel="Make")(command)
-for command in (checking.verify, checking.replay, checking.check):
-    app.command(rich_help_panel="Check")(command)
+PANELS: dict[str, list[Callable[..., None]]] = {
+    "Make": [making.build, making.run, making.copy, making.art],
+    "Check": [checking.verify, checking.replay, checking.check],
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
 
 
 def main() -> None:

@@ -87,8 +87,9 @@ def _failure(job: "Job", summary: "Summary", output: Path) -> tuple[Any, list[st
     write_movie(movie, movie_of(failure.script, failure.pads, read_rom(job.rom)))
     data = {"kind": failure.kind, "seed": seed, "setup": failure.script.setup, "move": failure.move}
     data |= failure.mismatch._asdict() if failure.mismatch else {}
+    game = f"--seed {seed} ({failure.script.setup})"
     return data | {"message": failure.message, "movie": str(movie)}, [
-        f"{failure.kind.capitalize()} with --seed {seed} ({failure.script.setup}), at {failure.move}:",
+        f"{failure.kind.capitalize()} with {game}, at {failure.move}:",
         *(f"  {line}" for line in failure.message.splitlines()),
         f"{movie} plays it from power-on",
     ]
@@ -119,7 +120,9 @@ def replay(
         nes = Console(rom or build_cart(game, Path(folder)).rom, core)
     rows, retimed, warnings = rows_to_play(recording, nes, _adapter)
     if gif and len(rows) > GIF_FRAME_LIMIT:
-        raise DonsolError(f"a GIF takes up to {GIF_FRAME_LIMIT:,} frames; {movie} has {len(rows):,}")
+        raise DonsolError(
+            f"a GIF takes up to {GIF_FRAME_LIMIT:,} frames; {movie} has {len(rows):,}"
+        )
     note(warnings)
 
     recorder = GifRecorder()

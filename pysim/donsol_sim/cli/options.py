@@ -24,5 +24,7 @@ ArtFolder = Annotated[
 ]
 PaletteFile = Annotated[
     Path | None,
-    Option("--palette", metavar="FILE.pal", help="The emulator palette that the art is painted in."),
+    Option(
+        "--palette", metavar="FILE.pal", help="The emulator palette that the art is painted in."
+    ),
 ]

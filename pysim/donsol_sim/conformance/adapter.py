@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from donsol_sim.console.console import Console
+from donsol_sim.console.structs import view
 from donsol_tools.buttons import Button
 
 RAM_SIZE = 0x800
@@ -57,7 +58,7 @@ class Adapter(Protocol):
 def observe(nes: Console) -> NDArray[np.uint8]:
     """The RAM, followed by the first nametable."""
     s = nes._state
-    parts = [np.frombuffer(s.ram, np.uint16), np.frombuffer(s.video.nametables, np.uint16, 0x400)]
+    parts = [view(s.ram), view(s.video.nametables)[:0x400]]
     return np.concatenate(parts, dtype=np.uint8, casting="unsafe")
 
 

@@ -3,7 +3,9 @@
 from collections import Counter
 
 from donsol_sim.console.console import Console, FrameCycles
-from donsol_sim.console.model import log
+from donsol_sim.console.model.memory_map import (
+    prg_offset,
+)
 from donsol_sim.console.state import NONE
 
 ROUTINES_NAMED = 3
@@ -32,7 +34,7 @@ def _cycles_by_routine(nes: Console, budget: str, pad: int) -> Counter[str]:
     cycles: Counter[tuple[int, int]] = Counter()
     since_ppu_write: Counter[tuple[int, int]] = Counter()
     while nes.frame == frame:
-        start, place = s.cpu.cycle, (s.cpu.pc, log.prg_offset(s, s.cpu.pc))
+        start, place = s.cpu.cycle, (s.cpu.pc, prg_offset(s, s.cpu.pc))
         in_core = s.guard.nmi_depth or s.meter.core_routine_stack != NONE
         counts = {"vblank": s.meter.vblank_cycle != NONE, "core": in_core, "frame": True}[budget]
         waiting, vblank = s.wait.period, s.meter.current.vblank

@@ -10,6 +10,7 @@ from donsol_sim import emulators
 from donsol_sim.conformance.pilot import BOOT_MARGIN_FRAMES, Pilot
 from donsol_sim.console.console import Console
 from donsol_sim.console.state import UNWRITTEN
+from donsol_sim.console.structs import view
 from donsol_sim.emulators.captures import Capture
 from donsol_tools import rgb
 
@@ -23,7 +24,7 @@ class Checkpoint:
 
     @classmethod
     def of(cls, nes: Console, label: str) -> "Checkpoint":
-        return cls(label, nes.frame, np.frombuffer(nes._state.ram, np.uint16).copy(), nes.picture())
+        return cls(label, nes.frame, view(nes._state.ram).copy(), nes.picture())
 
 
 class SecondOpinion:

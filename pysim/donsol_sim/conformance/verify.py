@@ -45,7 +45,9 @@ class Summary:
     interrupted: bool = False
 
 
-def verify(job: Job, seeds: range, jobs: int = 1, on_game: Callable[[], None] = lambda: None) -> Summary:
+def verify(
+    job: Job, seeds: range, jobs: int = 1, on_game: Callable[[], None] = lambda: None
+) -> Summary:
     """Stops at the first seed that fails, or at Ctrl-C."""
     job.prepare()  # Bad input and the one compile come before any worker starts.
     summary = Summary()

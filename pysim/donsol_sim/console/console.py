@@ -15,7 +15,14 @@ from PIL import Image
 from donsol_sim.console import picture, power
 from donsol_sim.console.core_py65emu import Py65emuCore
 from donsol_sim.console.hazards import Collector, Hazard
-from donsol_sim.console.model import bus, log, video_memory, waits
+from donsol_sim.console.model import bus, video_memory, waits
+from donsol_sim.console.model.memory_map import (
+    IO_START,
+    ROM_START,
+    WORK_RAM_START,
+    peek,
+    prg_offset,
+)
 from donsol_sim.console.power import SNAPSHOT_SIZE, PowerOn
 from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, State
 from donsol_tools import rgb
@@ -114,7 +121,7 @@ class Console:
 
     def peek(self, place: str | int) -> int:
         """One byte of RAM or ROM, with no side effect."""
-        return bus.peek(self._state, self._addresses(place, 1)[0])
+        return peek(self._state, self._addresses(place, 1)[0])
 
     def read(self, place: str | int, size: int | None = None) -> bytes:
         """Several bytes; by default as many as the symbol has."""
@@ -122,7 +129,7 @@ class Console:
             size = 1
             if isinstance(place, str) and self._symbols and place in self._symbols:
                 size = max(1, self._symbols[place].size)
-        return bytes(bus.peek(self._state, address) for address in self._addresses(place, size))
+        return bytes(peek(self._state, address) for address in self._addresses(place, size))
 
     def poke(self, place: str | int, value: int | bytes) -> None:
         """Stores a byte or several in RAM."""
@@ -130,12 +137,12 @@ class Console:
         s = self._state
         addresses = self._addresses(place, len(data))
         for address in addresses:
-            in_work_ram = bus.WORK_RAM_START <= address < bus.ROM_START and s.board.has_work_ram
-            if address >= bus.IO_START and not in_work_ram:
+            in_work_ram = WORK_RAM_START <= address < ROM_START and s.board.has_work_ram
+            if address >= IO_START and not in_work_ram:
                 raise ValueError(f"${address:04X} is not in RAM")
         waits.wake(s)
         for address, byte in zip(addresses, data, strict=True):
-            if address < bus.IO_START:
+            if address < IO_START:
                 s.ram[address & 0x7FF] = byte
             else:
                 s.work_ram[address & 0x1FFF] = byte
@@ -222,7 +229,7 @@ class Console:
     def _locate(self) -> str:
         """The instruction last executed, in words."""
         address = self._state.cpu.instruction_at
-        place, symbols = (address, log.prg_offset(self._state, address)), self._symbols
+        place, symbols = (address, prg_offset(self._state, address)), self._symbols
         details = [symbols.routine_at(*place), symbols.line_at(*place)] if symbols else []
         return ", ".join([f"${address:04X}", *filter(None, details)])
 

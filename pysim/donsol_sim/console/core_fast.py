@@ -5,7 +5,6 @@ import importlib
 import inspect
 import pkgutil
 import sys
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
@@ -16,15 +15,23 @@ import numpy as np
 import platformdirs
 from numba.extending import register_jitable
 
-from donsol_sim.console import interpreter, model, state
+from donsol_sim.console import interpreter, model, state, structs
+from donsol_sim.console.model import bus, control, memory_map, waits
 from donsol_sim.console.state import State
+from donsol_sim.console.structs import view
 from donsol_tools import opcodes
+
+# Inlined with the interpreter. Inlining the whole model takes several minutes to compile.
+HOT = (
+    *(bus.read, bus.write, bus.dummy_read, bus.push, memory_map.prg_offset),
+    *(control.after_instruction, waits.after_jump),
+)
 
 
 class FastCore:
     def __init__(self, s: State) -> None:
         # An array of one record, because numba recognises that faster than the record itself.
-        self.advance = partial(_compiled(), np.frombuffer(s, np.dtype(State)))
+        self.advance = partial(_compiled(), view(s, State))
 
 
 def _entry(states: Any, frames: int, pad1: int, pad2: int) -> bool:
@@ -32,7 +39,7 @@ def _entry(states: Any, frames: int, pad1: int, pad2: int) -> bool:
 
 
 @cache
-def _compiled() -> Callable[..., bool]:
+def _compiled() -> Any:
     modules = [interpreter] + [
         importlib.import_module(found.name)
         for found in pkgutil.iter_modules(model.__path__, f"{model.__name__}.")
@@ -40,27 +47,27 @@ def _compiled() -> Callable[..., bool]:
     for module in modules:
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                register_jitable(**OPT)(function)
+                hot = module is interpreter or function in HOT
+                register_jitable(forceinline=hot, error_model="numpy")(function)
 
-    folder = _cache_folder([*modules, state, opcodes, sys.modules[__name__]])
+    folder = _cache_folder([*modules, state, structs, opcodes, sys.modules[__name__]])
     # numba reads its cache setting as it wraps a function; other users of numba keep theirs.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
-        dispatcher = numba.njit(cache=True, **OPT)(_entry)
+        dispatcher: Any = numba.njit(cache=True)(_entry)
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
     if not any(folder.rglob("*.nbc")):
-        print("Compiling the fast core. This happens once.", file=sys.stderr)
+        print("Compiling the fast core. This takes about half a minute, once.", file=sys.stderr)
     dispatcher.compile((numba.from_dtype(np.dtype(State))[::1], *[numba.int64] * 3))
     dispatcher.disable_compile()
     return dispatcher
 
-import os
-OPT=eval(os.environ.get("OPT","{}"))
 
 def _cache_folder(modules: list[ModuleType]) -> Path:
     """numba notices a change only in the entry point's file, so the name covers all of them."""
-    digest = hashlib.sha256(os.environ.get("OPT","{}").encode())
+    digest = hashlib.sha256()
     for module in modules:
         digest.update(Path(inspect.getfile(module)).read_bytes())
     return platformdirs.user_cache_path("donsol") / f"fast-{digest.hexdigest()[:16]}"

@@ -14,7 +14,12 @@ from py65emu.cpu import CPU, FlagBit, Registers
 
 from donsol_sim.console.model import bus, control, interrupts, waits
 from donsol_sim.console.model.control import JUMP, WATCHED
+from donsol_sim.console.model.memory_map import (
+    IO_START,
+    WORK_RAM_START,
+)
 from donsol_sim.console.state import BREAK, NEGATIVE, UNWRITTEN, ZERO, State
+from donsol_sim.console.structs import view
 from donsol_tools.opcodes import OPCODES, Mode, opcode_of
 
 _BITS: dict[Any, int] = {key: flag.value for flag in FlagBit for key in (flag, flag.name)}
@@ -40,6 +45,8 @@ class _Registers(Registers):
 
 class Py65emuCore(CPU):
     def __init__(self, state: State) -> None:
+        self.cycle = self.deadline = self.at = self.started = 0
+        self.data = 0  # The last byte on the bus.
         # The unofficial read-modify-writes ask the memory for the byte that they have just stored.
         super().__init__(cast(Any, SimpleNamespace(read=lambda _: self.data)), disable_bcd=True)
         self.r = _Registers()
@@ -47,12 +54,11 @@ class Py65emuCore(CPU):
         # ctypes makes a new wrapper each time a part is looked up, so these are made once.
         parts = {field[0]: getattr(state, field[0]) for field in state._fields_}
         self.s = cast(State, SimpleNamespace(**parts))
-        self.ram = memoryview(state.ram).cast("B").cast("H")
-        self.prg = memoryview(state.prg).cast("B")
+        self.ram = view(state.ram).data
+        self.prg = view(state.prg, "B").data
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
         self.busy_jumps: set[int] = set()  # Those in this ROM window that never close a wait.
-        self.cycle = self.deadline = self.data = self.at = self.started = 0
         self.instructions = [self._bind(opcode) for opcode in range(256)]
 
     def advance(self, frames: int, pad1: int, pad2: int) -> bool:
@@ -209,7 +215,7 @@ class Py65emuCore(CPU):
             """The CPU first reads before carrying into the high byte."""
             address = (base + index) & 0xFFFF
             if writes or (base ^ address) & 0xFF00:
-                if bus.IO_START <= base < bus.WORK_RAM_START:
+                if IO_START <= base < WORK_RAM_START:
                     self._on_bus(bus.dummy_read, base & 0xFF00 | address & 0xFF)
                 else:
                     self.cycle += 1
@@ -241,7 +247,7 @@ class Py65emuCore(CPU):
         self._load()
 
     def RTI(self, _: Any) -> None:
-        super().RTI(_)  # type: ignore[no-untyped-call,unused-ignore]
+        super().RTI(_)
         self.r.p &= ~BREAK
 
     def ASR(self, v: int) -> None:

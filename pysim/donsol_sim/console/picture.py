@@ -21,6 +21,7 @@ from donsol_sim.console.model.ppu_constants import (
 )
 from donsol_sim.console.model.sprite_flags import SPRITES_PER_LINE
 from donsol_sim.console.state import UNWRITTEN, Band, State, Video
+from donsol_sim.console.structs import view
 
 WIDTH = 256
 BLACK = 0x0F
@@ -51,7 +52,7 @@ def draw(s: State) -> Frame:
 
 
 def _settings_by_line(s: State) -> NDArray[np.void]:
-    bands = np.frombuffer(s.bands, np.dtype(Band))[: s.ppu.band_count]
+    bands = view(s.bands, Band)[: s.ppu.band_count]
     heights = np.diff(bands["first_line"], append=s.ppu.lines_begun)
     settings = np.repeat(bands, heights)
     settings["v"] = [
@@ -75,10 +76,10 @@ class _Painter:
             settings[name][:, None] for name in ("v", "fine_x", "ctrl", "mask", "chr_offset")
         )
         self.palettes = settings["palette"]
-        self.nametables = np.frombuffer(video.nametables, np.uint16)
-        self.oam = np.frombuffer(video.oam, np.uint16).astype(np.int64).reshape(64, 4)
+        self.nametables = view(video.nametables)
+        self.oam = view(video.oam).astype(np.int64).reshape(64, 4)
         self.pages = np.array([video_memory.nametable_page(s, number) for number in range(4)])
-        chr_rom, chr_ram = np.frombuffer(s.chr, np.uint8), np.frombuffer(video.chr_ram, np.uint16)
+        chr_rom, chr_ram = view(s.chr, np.uint8), view(video.chr_ram)
         self.chr = chr_rom if s.board.chr_size else chr_ram
 
     def paint(self) -> None:
@@ -113,7 +114,9 @@ class _Painter:
         pixels = self._patterns(table | (tiles & 0xFF) << 4 | self.v >> 12, shown)
         self._note(Kind.UNWRITTEN_NAMETABLE, tiles, shown, 0x2000 | v)
         attribute_addresses = 0x2000 | v & 0xC00 | attribute_offsets
-        painted = shown & pixels.any(axis=2)
+        choices = self.palettes[:, :16].reshape(-1, 4, 4)[:, :, 1:]
+        choice_matters = (choices != choices[:, :1]).any(axis=(1, 2))[:, None]
+        painted = shown & pixels.any(axis=2) & choice_matters
         self._note(Kind.UNWRITTEN_NAMETABLE, attributes, painted, attribute_addresses)
 
         wide = np.where(pixels, pixels | palettes[:, :, None] << 2, 0).reshape(len(v), -1)

@@ -7,6 +7,9 @@ from typing import Literal
 import numpy as np
 
 from donsol_sim.console.model import apu, bus, interrupts, waits
+from donsol_sim.console.model.memory_map import (
+    peek_word,
+)
 from donsol_sim.console.model.ppu_constants import FRAME
 from donsol_sim.console.state import (
     ALWAYS,
@@ -18,7 +21,7 @@ from donsol_sim.console.state import (
     UNWRITTEN,
     State,
 )
-from donsol_sim.console.structs import Ints
+from donsol_sim.console.structs import Ints, view
 from donsol_tools.errors import DonsolError
 from donsol_tools.ines import CHR_BANK_SIZE, PRG_BANK_SIZE, Rom
 
@@ -37,7 +40,9 @@ def parse_power_on(text: str) -> PowerOn:
     try:
         return words[text.lower()] if text.lower() in words else int(text)
     except ValueError:
-        raise DonsolError(f"power-on memory is zeros, ones or a seed for noise, not {text!r}") from None
+        raise DonsolError(
+            f"power-on memory is zeros, ones or a seed for noise, not {text!r}"
+        ) from None
 
 
 def insert(s: State, rom: Rom) -> None:
@@ -95,7 +100,7 @@ def reset(s: State) -> None:
     cpu.s = (cpu.s - 3) & 0xFF
     cpu.p |= IRQ_MASK
     cpu.irq_masked, cpu.nmi_cycle, cpu.dma_page, cpu.jammed = IRQ_MASK, NEVER, NONE, 0
-    cpu.pc = interrupts.peek_word(s, interrupts.RESET_VECTOR)
+    cpu.pc = peek_word(s, interrupts.RESET_VECTOR)
     cpu.cycle += RESET_CYCLES
     cpu.deadline = cpu.cycle + 1
 
@@ -104,7 +109,7 @@ def _fill(memories: list[Ints], memory: PowerOn) -> None:
     if memory not in ("zeros", "ones") and not isinstance(memory, int):
         raise ValueError(f'power_on is "zeros", "ones" or a seed for noise, not {memory!r}')
     noise = random.Random(memory)
-    for cells in (np.frombuffer(array, np.uint16) for array in memories):
+    for cells in (view(array) for array in memories):
         if isinstance(memory, int):
             cells[:] = np.frombuffer(noise.randbytes(len(cells)), np.uint8)
         else:

@@ -3,6 +3,9 @@
 import ctypes
 from typing import Any, Protocol, TypeVar, get_args, get_type_hints, overload
 
+import numpy as np
+from numpy.typing import NDArray
+
 Item = TypeVar("Item")
 Struct = TypeVar("Struct", bound=ctypes.Structure)
 
@@ -15,7 +18,6 @@ class Array(Protocol[Item]):
     @overload
     def __getitem__(self, index: slice) -> list[Item]: ...
     def __setitem__(self, index: int | slice, value: Any) -> None: ...
-    def __buffer__(self, flags: int) -> memoryview: ...
 
 
 Ints = Array[int]
@@ -37,3 +39,6 @@ def struct(cls: type[Struct]) -> type[Struct]:
     return cls
 
 
+def view(part: Any, dtype: Any = np.uint16) -> NDArray[Any]:
+    """A part of the state as a NumPy array over the same memory."""
+    return np.frombuffer(part, dtype)

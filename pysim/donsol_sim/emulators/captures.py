@@ -63,7 +63,7 @@ def run(
     except subprocess.TimeoutExpired:
         raise DonsolError(f"{name} did not finish in {seconds} seconds, and was ended") from None
     output = folder / OUTPUT
-    records = np.fromfile(output, RECORD) if output.exists() else []
+    records = np.fromfile(output, RECORD) if output.exists() else np.empty(0, RECORD)
     if len(records) != len(frames):
         status = done.returncode
         ending = f"crashed with signal {-status}" if status < 0 else f"quit with status {status}"

@@ -15,6 +15,7 @@ SETTINGS = {
     "SDL.ScanLineEndNTSC": 239,
     "SDL.Input.EnableOppositeDirectionals": 1,
 }
+FOLDER_VARIABLES = ("HOME", "FCEUX_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DONSOL_WORKSPACE")
 SPARE_ROWS = 10
 
 
@@ -28,8 +29,7 @@ def capture(rom: Path, movie: Movie, frames: Sequence[int]) -> list[Capture]:
         rows = movie.rows + [Row()] * SPARE_ROWS
         write_movie(folder / "input.fm2", Movie(rows, movie.rom_name, movie.rom_checksum))
         environment = {"QT_QPA_PLATFORM": "offscreen", "SDL_AUDIODRIVER": "dummy"}
-        for name in ("HOME", "FCEUX_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DONSOL_WORKSPACE"):
-            environment[name] = str(folder)
+        environment |= dict.fromkeys(FOLDER_VARIABLES, str(folder))
         environment["FCEUX_CONFIG_DIR"] = str(folder / ".fceux")
         command = [program, "--sound", "0", "--loadlua", str(SCRIPT)]
         command += ["--playmov", str(folder / "input.fm2"), str(folder / captures.ROM)]

@@ -24,7 +24,7 @@ OPTIONS = {
 }
 
 
-class LastFrame(libretro.ArrayVideoDriver):  # type: ignore[misc,unused-ignore]
+class LastFrame(libretro.ArrayVideoDriver):  # type: ignore[misc]
     """Keeps the core's pixels as they are: the library's screenshot converts them one by one."""
 
     def refresh(self, data: Any, width: int, height: int, pitch: int) -> None:
@@ -49,14 +49,17 @@ def main(core: str) -> None:
     pads = Path(nestopia.PADS).read_bytes()
     video = LastFrame()
     played = 0
-    with session(core, Path(captures.ROM), pads, video) as running:
-        with Path(captures.OUTPUT).open("wb") as output:
-            for frame in map(int, Path(captures.FRAMES).read_text().split()):
-                for _ in range(frame - played):
-                    running.run()
-                played = frame
-                output.write(running.core.get_memory(SYSTEM_RAM))
-                output.write(video.pixels.astype(">u4").tobytes())
+    frames = map(int, Path(captures.FRAMES).read_text().split())
+    with (
+        session(core, Path(captures.ROM), pads, video) as running,
+        Path(captures.OUTPUT).open("wb") as output,
+    ):
+        for frame in frames:
+            for _ in range(frame - played):
+                running.run()
+            played = frame
+            output.write(running.core.get_memory(SYSTEM_RAM))
+            output.write(video.pixels.astype(">u4").tobytes())
 
 
 if __name__ == "__main__":

@@ -24,8 +24,9 @@ class Dice(NamedTuple):
 def seeded(code: int) -> Dice:
     if not 0 <= code < CODE_COUNT:
         raise ValueError(f"a deal code has 32 bits, which {code} does not fit")
+    a, b, c, d = code.to_bytes(4, "little")
     # Nothing is rejected when 255 is the highest, so each roll is one step.
-    return roll(Dice(*code.to_bytes(4, "little"), 0), [255] * WARM_UP_STEPS)[1]
+    return roll(Dice(a, b, c, d, counter=0), [255] * WARM_UP_STEPS)[1]
 
 
 def roll(dice: Dice, highests: Iterable[int]) -> tuple[list[int], Dice]:

@@ -54,9 +54,7 @@ def nearest(
     return min(matches, key=misfit)
 
 
-def _match(
-    colours: NDArray[np.int64], table: bytes
-) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+def _match(colours: NDArray[np.int64], table: bytes) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
     entries = np.frombuffer(table, np.uint8).reshape(64, 3)[_PREFERENCE].astype(np.int64)
     best = ((colours[:, None] - entries) ** 2 * _WEIGHTS).sum(axis=2).argmin(axis=1)
     return _SAME_COLOUR[_PREFERENCE[best]], np.abs(colours - entries[best]).max(axis=1)

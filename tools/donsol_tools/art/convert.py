@@ -62,5 +62,7 @@ def preview(table: PatternTable) -> Image.Image:
         x, y = left + number % 4 * SWATCH, MARGIN + number // 4 * (SWATCH + 24)
         draw.rectangle((x, y, x + SWATCH - 3, y + SWATCH - 3), to_rgb(colour), outline="grey")
         draw.text((x + 8, y + SWATCH), f"${colour:02X}", "white")
-    draw.text((left, MARGIN + 4 * (SWATCH + 24)), f"{len(table.tiles)} of {TILE_LIMIT} tiles", "white")
+    draw.text(
+        (left, MARGIN + 4 * (SWATCH + 24)), f"{len(table.tiles)} of {TILE_LIMIT} tiles", "white"
+    )
     return image

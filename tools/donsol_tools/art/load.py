@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from donsol_tools import rgb
 from donsol_tools.art.colours import CLEAR, DRIFT, nearest
@@ -59,7 +59,7 @@ def open_rgba(path: Path) -> Image.Image:
             return image.convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise DonsolError("not a picture in a format that Pillow reads; export a PNG") from None
     except (OSError, SyntaxError, ValueError) as error:  # Pillow's ways to say "damaged".
         reason = getattr(error, "strerror", None) or error
@@ -107,7 +107,7 @@ def load(source: Source, palette: bytes | None, findings: Findings) -> Picture |
 def _find_scale(source: Source, packed: Packed) -> int:
     height, width = packed.shape
     if source.size:
-        scale = width // source.size[0]
+        scale: int = width // source.size[0]
         if (width, height) != (source.size[0] * scale, source.size[1] * scale):
             wanted = f"{source.size[0]}×{source.size[1]}"
             raise DonsolError(f"is {width}×{height}, and should be {wanted} or a whole multiple")

@@ -1,22 +1,35 @@
 """The CPU's address space. Each read and each write takes one cycle."""
 
-from donsol_sim.console.model import apu, log, meter, pads, ppu_clock, ppu_hazards, ppu_registers
+from donsol_sim.console.model import (
+    apu,
+    log,
+    meter,
+    pads,
+    ppu_clock,
+    ppu_hazards,
+    ppu_registers,
+    unwritten_ram,
+)
 from donsol_sim.console.model.log import Kind
+from donsol_sim.console.model.memory_map import (
+    IO_START,
+    ROM_START,
+    WORK_RAM_START,
+    peek,
+    prg_offset,
+)
 from donsol_sim.console.state import NONE, UNWRITTEN, State
 
-IO_START = 0x2000
-WORK_RAM_START = 0x6000
-ROM_START = 0x8000
 UXROM, CNROM = 2, 3
 
 
 def read(s: State, address: int) -> int:
     if address >= ROM_START:
-        value = s.prg[log.prg_offset(s, address)] & 0xFF
+        value = s.prg[prg_offset(s, address)] & 0xFF
     else:
         value = s.ram[address & 0x7FF] & 0x1FF if address < IO_START else _read_device(s, address)
         if value & UNWRITTEN:
-            log.report(s, Kind.UNWRITTEN_RAM, address & 0x7FF if address < IO_START else address)
+            unwritten_ram.note_read(s, address)
             value &= 0xFF
     s.cpu.open_bus = value
     s.cpu.cycle += 1
@@ -45,17 +58,6 @@ def push(s: State, value: int) -> None:
         log.report(s, Kind.STACK_OVERFLOW, 0x100 + cpu.s)
     write(s, 0x100 + cpu.s, value)
     cpu.s = (cpu.s - 1) & 0xFF
-
-
-def peek(s: State, address: int) -> int:
-    """A byte of memory, with no side effect. Devices give 0."""
-    if address >= ROM_START:
-        return s.prg[log.prg_offset(s, address)] & 0xFF
-    if address < IO_START:
-        return s.ram[address & 0x7FF] & 0xFF
-    if address >= WORK_RAM_START and s.board.has_work_ram:
-        return s.work_ram[address & 0x1FFF] & 0xFF
-    return 0
 
 
 def run_oam_dma(s: State) -> None:

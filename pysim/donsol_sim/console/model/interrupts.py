@@ -2,6 +2,7 @@
 
 from donsol_sim.console.model import apu, bus, log, meter, ppu_clock, waits
 from donsol_sim.console.model.log import Kind
+from donsol_sim.console.model.memory_map import peek, peek_word
 from donsol_sim.console.state import (
     ALWAYS,
     BREAK,
@@ -67,7 +68,7 @@ def after_return(s: State) -> None:
         meter.charge(s, cpu.cycle)
         guard.nmi_depth -= 1
         # A program that lives in its NMI returns only to a jump to itself, which uses no register.
-        parked = bus.peek(s, cpu.pc) == JMP and peek_word(s, cpu.pc + 1) == cpu.pc
+        parked = peek(s, cpu.pc) == JMP and peek_word(s, cpu.pc + 1) == cpu.pc
         if _registers(s) != entry.registers and not parked:
             log.report(s, Kind.NMI_CHANGES_REGISTER, NONE)
 
@@ -117,13 +118,9 @@ def _forget_abandoned_nmis(s: State) -> None:
 def _pushed_at(s: State, stack: int) -> int:
     pushed = 0
     for offset in range(1, 4):
-        pushed = pushed << 8 | bus.peek(s, 0x100 + ((stack + offset) & 0xFF))
+        pushed = pushed << 8 | peek(s, 0x100 + ((stack + offset) & 0xFF))
     return pushed
 
 
 def _registers(s: State) -> int:
     return s.cpu.a << 16 | s.cpu.x << 8 | s.cpu.y
-
-
-def peek_word(s: State, address: int) -> int:
-    return bus.peek(s, address & 0xFFFF) | bus.peek(s, (address + 1) & 0xFFFF) << 8

@@ -2,8 +2,11 @@
 
 from enum import IntEnum
 
+from donsol_sim.console.model.memory_map import (
+    prg_offset,
+)
 from donsol_sim.console.model.ppu_constants import LINE, LINES
-from donsol_sim.console.state import HAZARD_LOG_SIZE, NONE, Report, State
+from donsol_sim.console.state import HAZARD_LOG_SIZE, Report, State
 
 # One instruction cannot fill the other half.
 NEARLY_FULL = HAZARD_LOG_SIZE // 2
@@ -28,13 +31,6 @@ class Kind(IntEnum):
     CPU_JAM = 15
     BUS_CONFLICT = 16
     BAD_HEADER = 17
-
-
-def prg_offset(s: State, address: int) -> int:
-    """The place in the PRG ROM that a CPU address reaches, or NONE."""
-    if address < 0x8000:
-        return NONE
-    return (s.board.prg_low if address < 0xC000 else s.board.prg_high) + (address & 0x3FFF)
 
 
 def report(s: State, kind: Kind, target: int) -> None:

@@ -2,6 +2,7 @@
 
 from donsol_sim.console.model import log, meter, ppu_clock, ppu_hazards, scroll, video_memory
 from donsol_sim.console.model.log import Kind
+from donsol_sim.console.model.memory_map import prg_offset
 from donsol_sim.console.model.ppu_constants import (
     ACCESS_DOT,
     CTRL_STEP_DOWN,
@@ -126,7 +127,7 @@ def _write_mask(s: State, value: int) -> None:
     ppu, guard = s.ppu, s.guard
     if (value ^ ppu.mask) & MASK_RENDERING and guard.torn_line == NONE:
         guard.mask_written_at = s.cpu.instruction_at
-        guard.mask_written_offset = log.prg_offset(s, s.cpu.instruction_at)
+        guard.mask_written_offset = prg_offset(s, s.cpu.instruction_at)
         if (value & MASK_RENDERING == 0) != (ppu.mask & MASK_RENDERING == 0):
             if ppu.next_event == PICTURE_END and 0 < ppu.lines_begun < VISIBLE_LINES:
                 guard.torn_line = ppu.lines_begun - 1

@@ -4,19 +4,20 @@ Such a loop stores nothing and touches no device. Once two passes in a row end w
 registers, so will every later pass, until an interrupt.
 """
 
-from donsol_sim.console.model import bus, meter
+from donsol_sim.console.model import meter
+from donsol_sim.console.model.memory_map import IO_START, WORK_RAM_START, peek, peek_word
 from donsol_sim.console.state import NONE, State
-from donsol_tools.opcodes import OPCODES, Mode
+from donsol_tools.opcodes import OPCODES, SIZES, Mode
 
 LONGEST_LOOP = 16  # In bytes.
 
-_HARMLESS = "LDA LDX LDY CMP CPX CPY BIT AND ORA EOR NOP CLC SEC CLV TAX TAY TXA TYA".split()
+_HARMLESS = {"LDA", "LDX", "LDY", "CMP", "CPX", "CPY", "BIT", "AND", "ORA", "EOR"}
+_HARMLESS |= {"NOP", "CLC", "SEC", "CLV", "TAX", "TAY", "TXA", "TYA"}
 _CYCLES = {Mode.IMP: 2, Mode.IMM: 2, Mode.ZP: 3, Mode.ABS: 4}
 # For each opcode that may be in such a loop its cycles, and otherwise 0.
 BODY_CYCLES = bytes(
     _CYCLES.get(op.mode, 0) if op.official and op.name in _HARMLESS else 0 for op in OPCODES
 )
-SIZES = bytes(op.size for op in OPCODES)
 
 
 def is_branch(opcode: int) -> bool:
@@ -28,20 +29,22 @@ def loop_period(s: State, head: int, jump: int) -> int:
     if not 0 <= jump - head <= LONGEST_LOOP:
         return 0
     period = 3
-    if is_branch(bus.peek(s, jump)) and head >> 8 != (jump + 2) >> 8:
+    if is_branch(peek(s, jump)) and head >> 8 != (jump + 2) >> 8:
         period += 1
     address = head
     while address < jump:
-        opcode = bus.peek(s, address)
+        opcode = peek(s, address)
         if is_branch(opcode) and address + 2 == jump:
             period += 2  # The way out. Taking it and coming back would take longer than a pass.
-        elif not BODY_CYCLES[opcode]:
-            return 0
-        elif SIZES[opcode] == 3 and 0x20 <= bus.peek(s, address + 2) < 0x60:
+        elif not BODY_CYCLES[opcode] or _reads_device(s, address):
             return 0
         period += BODY_CYCLES[opcode]
         address += SIZES[opcode]
     return period if address == jump else 0
+
+
+def _reads_device(s: State, at: int) -> bool:
+    return SIZES[peek(s, at)] == 3 and IO_START <= peek_word(s, at + 1) < WORK_RAM_START
 
 
 def after_jump(s: State) -> None:

@@ -70,7 +70,8 @@ def solve(start: Game, room_limit: int = ROOM_LIMIT) -> Solution:
                 return Solution(True, _checked(start, cleared[max(cleared)]), searched)
             if cleared:
                 deck, room = deal(game.deck)
-                onward = game._replace(deck=deck, room=room, ran_last=False, xp=game.xp + len(slots))
+                xp = game.xp + len(slots)
+                onward = game._replace(deck=deck, room=room, ran_last=False, xp=xp)
                 used = sum(_CARD_WORTH[game.room[slot]] for slot in slots)
                 add(outlook - used, onward, cleared, runs=False)
             if game.difficulty is Difficulty.EXPERT and not game.run_is_free:

@@ -1,0 +1,1 @@
+"""`make bench`: speeds as ratios within one run. docs/speed.md has the method and the figures."""

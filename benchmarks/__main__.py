@@ -1,0 +1,22 @@
+"""Prints the table. Name parts to run only those: python -m benchmarks frames art"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import art, frames, verifying
+from donsol_tools.build import build
+from donsol_tools.cartridge import find_cartridge
+
+with tempfile.TemporaryDirectory() as folder:
+    cartridge = find_cartridge("donsol")
+    rom = build(cartridge, Path(folder)).rom
+    parts = {
+        "frames": frames.rows(rom, cartridge.manifest),
+        "verify": verifying.rows(rom, cartridge.manifest),
+        "art": art.rows(cartridge, Path(folder)),
+    }
+    for name in sys.argv[1:] or parts:
+        for row in parts[name]:
+            verdict = {None: "", True: "met", False: "MISSED"}[row.met]
+            print(f"{row.what:<32}{row.figure:>20}  {row.ratio:<38}{verdict}".rstrip(), flush=True)

@@ -1,0 +1,88 @@
+"""Frames a second, on each core and on the peers, with the same input."""
+
+from collections.abc import Iterator
+from itertools import repeat
+from pathlib import Path
+
+from benchmarks.measure import Row, at_least, best_of, timed
+from benchmarks.stock_py65emu import StockCore
+from donsol_sim import emulators
+from donsol_sim.conformance.lockstep import open_with_symbols
+from donsol_sim.conformance.pilot import Pilot
+from donsol_sim.console.console import Console
+from donsol_sim.emulators import nestopia, nestopia_worker
+from donsol_sim.games.donsol import planner, script
+from donsol_tools.buttons import Button
+from donsol_tools.cartridge import Manifest
+
+GAMES = 4
+STOCK_START, STOCK_FRAMES = 200, 20  # It is too slow for the whole input.
+
+
+def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
+    slow, fast = (open_with_symbols(rom, manifest, core) for core in ("py65emu", "fast"))
+    pads = _input(fast)
+
+    def harness(nes: Console, skip_waits: bool = True) -> float:
+        nes._restart("zeros")
+        nes._state.run.skip_waits = skip_waits
+        return timed(lambda: list(map(nes.run, repeat(1), pads))) / len(pads)
+
+    def stock() -> float:
+        fast._restart("zeros")
+        for pad in pads[:STOCK_START]:
+            fast.run(1, pad)
+        core = StockCore(fast._state)
+        part = pads[STOCK_START : STOCK_START + STOCK_FRAMES]
+        return timed(lambda: list(map(core.run, part))) / STOCK_FRAMES
+
+    def on_nestopia() -> float:
+        video = nestopia_worker.LastFrame()
+        with nestopia_worker.session(str(nestopia.find_core()), rom, pads, video) as running:
+            return timed(lambda: [running.run() for _ in pads]) / len(pads)
+
+    def on_fceux(frames: int) -> float:
+        return timed(lambda: emulators.capture("fceux", fast._rom, pads, [frames]))
+
+    seconds = best_of(
+        {
+            "nestopia": on_nestopia,
+            "fceux": lambda: on_fceux(len(pads)),
+            "fceux start-up": lambda: on_fceux(1),
+            "stock": stock,
+            "py65emu": lambda: harness(slow),
+            "fast": lambda: harness(fast),
+            "no skipping": lambda: harness(fast, skip_waits=False),
+        }
+    )
+    seconds["fceux"] = (seconds["fceux"] - seconds["fceux start-up"]) / len(pads)
+
+    def rate(name: str) -> str:
+        return f"{1 / seconds[name]:,.0f} frames/s"
+
+    def versus(what: str, name: str, peer: str, target: float) -> Row:
+        return at_least(what, rate(name), seconds[peer.lower()] / seconds[name], peer, target)
+
+    yield Row("Nestopia", rate("nestopia"))
+    yield Row("FCEUX", rate("fceux"))
+    yield Row("stock py65emu", f"{1 / seconds['stock']:.1f} frames/s")
+    yield versus("py65emu core", "py65emu", "Nestopia", 0.5)
+    yield versus("py65emu core", "py65emu", "stock", 100)
+    yield versus("fast core", "fast", "Nestopia", 30)
+    yield versus("fast core, no idle skipping", "no skipping", "Nestopia", 3)
+
+
+def _input(nes: Console) -> list[int]:
+    """Whole games in a row, each press made as soon as the cartridge is ready for it."""
+    pilot = Pilot(nes)
+    pilot.boot()
+    # Seeds 16 apart have the same options, so each game starts from the title as it was left.
+    for seed in range(0, 16 * GAMES, 16):
+        words = planner.plan(seed)
+        for step in script.steps(words):
+            for button in step.presses:
+                pilot.press(button)
+            if step.state.game.won:
+                pilot.press(Button.START)
+                break
+    return pilot.pads

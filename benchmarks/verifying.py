@@ -1,0 +1,69 @@
+"""`verify` end to end, and how it scales."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.measure import Row, at_least, best_of, timed
+from donsol_sim.conformance.verify import Job, verify
+from donsol_sim.games.donsol.adapter import Adapter
+from donsol_tools.cartridge import Manifest
+
+COMPARED_GAMES = 16
+SCALING_GAMES = 400
+MEMORY_LIMIT_MB = 400
+COMMAND = [sys.executable, "-m", "donsol_sim.cli"]
+
+
+class Cost(NamedTuple):
+    cpu: float
+    wall: float
+    megabytes: float
+
+
+def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
+    def in_process(core: str) -> float:
+        job = Job(rom, manifest, Adapter(), core)
+        return timed(lambda: verify(job, range(COMPARED_GAMES)))
+
+    seconds = best_of(
+        {"slow": lambda: in_process("py65emu"), "fast": lambda: in_process("fast")}, 2
+    )
+    slow, fast = (f"{COMPARED_GAMES / seconds[core]:,.1f} games/s" for core in ("slow", "fast"))
+    yield Row("verify, py65emu core", slow)
+    yield at_least("verify, fast core", fast, seconds["slow"] / seconds["fast"], "py65emu", 10)
+
+    many = 10 * SCALING_GAMES
+    one, few, ten_times, two_jobs = (
+        _command(rom, games, jobs)
+        for games, jobs in ((1, 1), (SCALING_GAMES, 1), (many, 1), (many, 2))
+    )
+    rate = f"{many / two_jobs.wall:,.0f} games/s"
+    yield at_least("verify, two jobs (wall time)", rate, ten_times.wall / two_jobs.wall, "one", 1.7)
+    growth = (ten_times.cpu - one.cpu) / (few.cpu - one.cpu)
+    yield Row("ten times the games, time", f"{ten_times.cpu:.1f} s", f"{growth:.1f}×", growth < 11)
+    growth = ten_times.megabytes / few.megabytes
+    flat = growth < 1.1 and ten_times.megabytes < MEMORY_LIMIT_MB
+    yield Row(
+        "ten times the games, memory", f"{ten_times.megabytes:.0f} MB", f"{growth:.2f}×", flat
+    )
+
+    traced = [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"]
+    imports = subprocess.run(traced, capture_output=True, text=True, check=True).stderr
+    heavy = [name for name in ("numba", "numpy") if name in imports]
+    yield Row("donsol --help imports", " and ".join(heavy) or "no numba, no NumPy", "", not heavy)
+
+
+def _command(rom: Path, games: int, jobs: int) -> Cost:
+    options = ["--rom", str(rom), "--core", "fast", "--games", str(games), "--jobs", str(jobs)]
+    start = time.monotonic()
+    quiet = subprocess.DEVNULL
+    process = subprocess.Popen([*COMMAND, "verify", *options], stdout=quiet, stderr=quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"donsol verify {' '.join(options)} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1024)
