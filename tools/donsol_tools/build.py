@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from donsol_tools import cc65
 from donsol_tools.art.assembly import assembly_files
-from donsol_tools.art.compiler import TILE_LIMIT, Art, compile_art
+from donsol_tools.art.compiler import Art, compile_art
 from donsol_tools.art.faults import explaining_faults
 from donsol_tools.art.folders import find_pictures
+from donsol_tools.art.tiles import TILE_LIMIT
 from donsol_tools.cartridge import Cartridge
 from donsol_tools.fceux_labels import label_files
 from donsol_tools.files import write_all

@@ -89,9 +89,9 @@ def art(
     as_json: Json = False,
 ) -> None:
     """Convert one picture to tiles, palettes and a map, with a preview."""
-    from donsol_tools.art.compiler import TILE_LIMIT
     from donsol_tools.art.convert import convert
     from donsol_tools.art.source import Source
+    from donsol_tools.art.tiles import TILE_LIMIT
 
     source = Source(image.stem, image, cell=_cell_size(cell), sprites=sprites, scale=scale)
     done = convert(source, output, palette)

@@ -13,19 +13,14 @@ ROUTINES_NAMED = 3
 
 def overrun(nes: Console, limits: FrameCycles, pads: list[int]) -> str | None:
     """Describes the worst frame of the first budget that is broken. That restarts the console."""
-    for budget, spent, limit in zip(limits._fields, nes.worst_cycles, limits, strict=True):
-        if spent > limit:
-            frame = getattr(nes._state.meter.worst_frame, budget)
-            nes._restart(nes._memory)
-            for pad in pads[:frame]:
-                nes.run(1, pad)
-            shares = _cycles_by_routine(nes, budget, pads[frame]).most_common(ROUTINES_NAMED)
-            routines = ", ".join(f"{routine} ({cycles:,})" for routine, cycles in shares)
-            return (
-                f"frame {frame} spent {spent:,} cycles of the {budget} budget, which is {limit:,};"
-                f" most of them in {routines}"
-            )
-    return None
+    found = nes._overrun(limits)
+    if not found:
+        return None
+    nes._restart(nes._memory)
+    for pad in pads[: found.frame]:
+        nes.run(1, pad)
+    shares = _cycles_by_routine(nes, found.budget, pads[found.frame]).most_common(ROUTINES_NAMED)
+    return f"{found}; most of them in {', '.join(f'{name} ({n:,})' for name, n in shares)}"
 
 
 def _cycles_by_routine(nes: Console, budget: str, pad: int) -> Counter[str]:

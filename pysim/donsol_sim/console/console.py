@@ -24,7 +24,7 @@ from donsol_sim.console.model.memory_map import (
     prg_offset,
 )
 from donsol_sim.console.power import SNAPSHOT_SIZE, PowerOn
-from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, State
+from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, NEVER, State
 from donsol_tools import rgb
 from donsol_tools.errors import DonsolError
 from donsol_tools.ines import read_rom
@@ -44,6 +44,19 @@ class FrameCycles(NamedTuple):
     vblank: int
     core: int
     frame: int
+
+
+class Overrun(NamedTuple):
+    budget: str
+    frame: int
+    spent: int
+    limit: int
+
+    def __str__(self) -> str:
+        return (
+            f"frame {self.frame} spent {self.spent:,} cycles of the {self.budget} budget,"
+            f" which is {self.limit:,}"
+        )
 
 
 class Call(NamedTuple):
@@ -176,6 +189,18 @@ class Console:
         worst = self._state.meter.worst
         return FrameCycles(worst.vblank, worst.core, worst.frame)
 
+    def _overrun(self, limits: FrameCycles) -> Overrun | None:
+        for budget, spent, limit in zip(limits._fields, self.worst_cycles, limits, strict=True):
+            if spent > limit:
+                return Overrun(budget, getattr(self._state.meter.worst_frame, budget), spent, limit)
+        return None
+
+    def assert_budget(self, *, vblank: int = NEVER, core: int = NEVER, frame: int = NEVER) -> None:
+        """Raises AssertionError if any frame so far spent more cycles than that."""
+        __tracebackhide__ = True
+        if overrun := self._overrun(FrameCycles(vblank, core, frame)):
+            raise AssertionError(str(overrun))
+
     def save_state(self) -> Snapshot:
         """A snapshot for `load_state`, on any console with the same ROM. It is no file format."""
         state = ctypes.string_at(ctypes.addressof(self._state), SNAPSHOT_SIZE)
@@ -185,6 +210,7 @@ class Console:
         if snapshot._checksum != self._rom.checksum:
             raise ValueError("the snapshot was taken with another ROM")
         ctypes.memmove(ctypes.addressof(self._state), snapshot._state, SNAPSHOT_SIZE)
+        self._configure()
         self._collector.restore(snapshot._hazards)
 
     def call(
@@ -245,6 +271,10 @@ class Console:
         power.power_on(s, self._rom, self._memory)
         s.run.frame = s.guard.reset_frame = frame
         s.run.skip_waits = 1
+        self._configure()
+
+    def _configure(self) -> None:
+        s = self._state
         s.meter.core_routine_count = len(self._core_routines)
         s.meter.core_routines[: len(self._core_routines)] = self._core_routines
         s.guard.stack_floor = _stack_floor(self._symbols)

@@ -40,17 +40,13 @@ def _entry(states: Any, frames: int, pad1: int, pad2: int) -> bool:
 
 @cache
 def _compiled() -> Any:
-    modules = [interpreter] + [
-        importlib.import_module(found.name)
-        for found in pkgutil.iter_modules(model.__path__, f"{model.__name__}.")
-    ]
-    for module in modules:
+    for module in _compiled_modules():
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
                 hot = module is interpreter or function in HOT
                 register_jitable(forceinline=hot, error_model="numpy")(function)
 
-    folder = _cache_folder([*modules, state, structs, opcodes, sys.modules[__name__]])
+    folder = cache_folder()
     # numba reads its cache setting as it wraps a function; other users of numba keep theirs.
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
@@ -65,9 +61,14 @@ def _compiled() -> Any:
     return dispatcher
 
 
-def _cache_folder(modules: list[ModuleType]) -> Path:
+def _compiled_modules() -> list[ModuleType]:
+    found = pkgutil.iter_modules(model.__path__, f"{model.__name__}.")
+    return [interpreter, *(importlib.import_module(module.name) for module in found)]
+
+
+def cache_folder() -> Path:
     """numba notices a change only in the entry point's file, so the name covers all of them."""
-    digest = hashlib.sha256()
-    for module in modules:
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {__file__}".encode())
+    for module in (*_compiled_modules(), state, structs, opcodes, sys.modules[__name__]):
         digest.update(Path(inspect.getfile(module)).read_bytes())
     return platformdirs.user_cache_path("donsol") / f"fast-{digest.hexdigest()[:16]}"

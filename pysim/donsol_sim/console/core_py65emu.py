@@ -6,24 +6,39 @@ its opcode search and flag lookups (which take most of its time), and a few unof
 """
 
 from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import repeat
 from types import SimpleNamespace
 from typing import Any, cast
 
 from py65emu.cpu import CPU, FlagBit, Registers
 
-from donsol_sim.console.model import bus, control, interrupts, waits
-from donsol_sim.console.model.control import JUMP, WATCHED
+from donsol_sim.console.model import bus, control, interrupts, meter, waits
+from donsol_sim.console.model.control import CALL, JUMP, RETURN, WATCHED
 from donsol_sim.console.model.memory_map import (
     IO_START,
+    ROM_START,
     WORK_RAM_START,
 )
 from donsol_sim.console.state import BREAK, NEGATIVE, UNWRITTEN, ZERO, State
 from donsol_sim.console.structs import view
-from donsol_tools.opcodes import OPCODES, Mode, opcode_of
+from donsol_tools.opcodes import OPCODES, SIZES, Mode, opcode_of
 
 _BITS: dict[Any, int] = {key: flag.value for flag in FlagBit for key in (flag, flag.name)}
 _ZERO_AND_NEGATIVE = [value & NEGATIVE | (ZERO if value == 0 else 0) for value in range(256)]
+
+BOUND_LIMIT = 8192  # Code in RAM may rewrite its operands without end.
+
+# Opcode, size, next address, last byte, py65emu's method, its argument, and the entry of WATCHED.
+_Decoded = tuple[int, int, int, int, Callable[[Any], None], Callable[[], Any], int]
+
+
+def _branch_target(following: int, offset: int) -> int:
+    return (following + (offset ^ 0x80) - 0x80) & 0xFFFF
+
+
+def _ignore(_: int) -> None:
+    """An unofficial NOP reads its operand and does nothing with it."""
 
 
 class _Registers(Registers):
@@ -58,8 +73,8 @@ class Py65emuCore(CPU):
         self.prg = view(state.prg, "B").data
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
-        self.busy_jumps: set[int] = set()  # Those in this ROM window that never close a wait.
-        self.instructions = [self._bind(opcode) for opcode in range(256)]
+        self.decoded: dict[int, _Decoded] = {}  # By address, for the ROM that is mapped.
+        self.bind = lru_cache(BOUND_LIMIT)(self._bind)
 
     def advance(self, frames: int, pad1: int, pad2: int) -> bool:
         """Returns whether the hazard log needs attention, which may be before the last frame."""
@@ -72,37 +87,53 @@ class Py65emuCore(CPU):
                 return control.needs_attention(s)
 
     def _run_to_deadline(self) -> None:
-        r, instructions, busy_jumps = self.r, self.instructions, self.busy_jumps
+        r, decoded = self.r, self.decoded
         opcode = self.s.cpu.opcode
         while (cycle := self.cycle) < self.deadline:
             self.at = at = r.pc
             self.started = cycle
-            if 0x8000 <= at < 0xFFFF:
-                self.data = opcode = self.rom[at]
-                self.cycle = cycle + 1
-                r.pc = at + 1
-            else:
-                opcode = self.nextByte()
-            execute, operand, watched = instructions[opcode]
-            execute(operand())
-            if watched and (watched != JUMP or (r.pc <= at and at not in busy_jumps)):
+            instruction = decoded.get(at) or self._decode(at)
+            opcode, size, r.pc, self.data, execute, argument, watched = instruction
+            self.cycle = cycle + size
+            execute(argument())
+            if watched and (watched != RETURN or self.watches_returns):
                 self._store(opcode)
                 control.after_instruction(self.s)
-                self.cycle, self.deadline = self.s.cpu.cycle, self.s.cpu.deadline
-                self.started = self.s.cpu.instruction_cycle
-                if watched == JUMP and r.pc >= 0x8000 and not waits.loop_period(self.s, r.pc, at):
-                    busy_jumps.add(at)
+                self._load_clock()
         self._store(opcode)
+
+    def _decode(self, at: int) -> _Decoded:
+        """Fetches an instruction. From ROM that has no side effects, so it is done only once."""
+        opcode = self.readByte(at)
+        size, watched = SIZES[opcode], WATCHED[opcode]
+        operand = sum(self.readByte((at + n) & 0xFFFF) << 8 * (n - 1) for n in range(1, size))
+        following = (at + size) & 0xFFFF
+        in_rom = ROM_START <= at < following
+        if in_rom and watched == JUMP:
+            target = operand if size == 3 else _branch_target(following, operand)
+            if target >= ROM_START and not waits.loop_period(self.s, target, at):
+                watched = 0
+        elif in_rom and watched == CALL and not meter.is_core_routine(self.s, operand):
+            watched = 0
+        found = (opcode, size, following, self.data, *self.bind(opcode, operand), watched)
+        if in_rom:
+            self.decoded[at] = found
+        return found
 
     # The registers and the clock live in plain attributes while instructions run.
 
     def _load(self) -> None:
         r, cpu = self.r, self.s.cpu
         r.a, r.x, r.y, r.s, r.p, r.pc = cpu.a, cpu.x, cpu.y, cpu.s, cpu.p, cpu.pc
-        self.cycle, self.deadline, self.data = cpu.cycle, cpu.deadline, cpu.open_bus
-        self.at, self.started = cpu.instruction_at, cpu.instruction_cycle
+        self.at, self.data = cpu.instruction_at, cpu.open_bus
         self.stack_floor = self.s.guard.stack_floor
+        self._load_clock()
         self._map_rom()
+
+    def _load_clock(self) -> None:
+        cpu = self.s.cpu
+        self.cycle, self.deadline, self.started = cpu.cycle, cpu.deadline, cpu.instruction_cycle
+        self.watches_returns = control.watches_returns(self.s)
 
     def _store(self, opcode: int) -> None:
         r, cpu = self.r, self.s.cpu
@@ -116,7 +147,7 @@ class Py65emuCore(CPU):
             self.bank = board.prg_low
             banks = (self.prg[start : start + 0x4000] for start in (self.bank, board.prg_high))
             self.rom = b"".join([bytes(0x8000), *banks])
-            self.busy_jumps.clear()
+            self.decoded.clear()
 
     def _on_bus(self, access: Callable[..., Any], *arguments: int) -> int:
         cpu = self.s.cpu
@@ -146,26 +177,6 @@ class Py65emuCore(CPU):
             if addr >= 0x8000:
                 self._map_rom()
 
-    def nextByte(self) -> int:
-        r = self.r
-        pc = r.pc
-        r.pc = (pc + 1) & 0xFFFF
-        if pc < 0x8000:
-            return self.readByte(pc)
-        self.cycle += 1
-        self.data = value = self.rom[pc]
-        return value
-
-    def nextWord(self) -> int:
-        r = self.r
-        pc = r.pc
-        if not 0x8000 <= pc < 0xFFFE:
-            return self.nextByte() | self.nextByte() << 8
-        r.pc = pc + 2
-        self.cycle += 2
-        self.data = high = self.rom[pc + 1]
-        return self.rom[pc] | high << 8
-
     def stackPush(self, v: int) -> None:
         r = self.r
         if r.s == self.stack_floor:
@@ -182,62 +193,55 @@ class Py65emuCore(CPU):
 
     # Addressing modes.
 
-    def _bind(self, opcode: int) -> tuple[Callable[[Any], None], Callable[[], Any], int]:
-        """py65emu's method for the opcode, and what gives that method its argument."""
+    def _bind(self, opcode: int, operand: int) -> tuple[Callable[[Any], None], Callable[[], Any]]:
+        """py65emu's method for the instruction, and what gives that method its argument."""
         theirs, ours = self.opcodes.ops[opcode], OPCODES[opcode]
         assert theirs
         method = getattr(self, theirs.opname)
         if theirs.config:
-            return method, repeat(theirs.config).__next__, WATCHED[opcode]
-        address = self._addressing(ours.mode, ours.stores or ours.modifies)
-        if ours.mode is Mode.IMM or ours.stores or ours.modifies or ours.name in ("JMP", "JSR"):
-            operand = address
-        else:
-            read = self.readByte
+            return method, repeat(theirs.config).__next__
+        if ours.name == "NOP":
+            method = _ignore
+        writes, read = ours.stores or ours.modifies, self.readByte
+        address = self._addressing(ours.mode, operand, writes)
+        if writes or ours.mode is Mode.IMM or ours.name in ("JMP", "JSR"):
+            return method, address or repeat(operand).__next__
+        return method, (lambda: read(address())) if address else partial(read, operand)
 
-            def operand() -> int:
-                return read(address())
-
-        return (lambda _: None) if ours.name == "NOP" else method, operand, WATCHED[opcode]
-
-    def _addressing(self, mode: Mode, writes: bool) -> Callable[[], int]:
-        r, byte, word, read = self.r, self.nextByte, self.nextWord, self.readByte
-
-        def pointer(address: int) -> int:
-            """The high byte comes from the same page as the low one."""
-            return read(address) | read(address & 0xFF00 | (address + 1) & 0xFF) << 8
-
-        def in_zero_page(base: int, index: int) -> int:
-            self.cycle += 1
-            return (base + index) & 0xFF
-
-        def indexed(base: int, index: int) -> int:
-            """The CPU first reads before carrying into the high byte."""
-            address = (base + index) & 0xFFFF
-            if writes or (base ^ address) & 0xFF00:
-                if IO_START <= base < WORK_RAM_START:
-                    self._on_bus(bus.dummy_read, base & 0xFF00 | address & 0xFF)
-                else:
-                    self.cycle += 1
-            return address
-
+    def _addressing(self, mode: Mode, operand: int, writes: bool) -> Callable[[], int] | None:
+        """None when the operand is the address."""
+        r, pointer, indexed = self.r, self._pointer, self._indexed
         modes: dict[Mode, Callable[[], int]] = {
-            Mode.IMM: byte,
-            Mode.ZP: byte,
-            Mode.ZPX: lambda: in_zero_page(byte(), r.x),
-            Mode.ZPY: lambda: in_zero_page(byte(), r.y),
-            Mode.ABS: word,
-            Mode.ABX: lambda: indexed(word(), r.x),
-            Mode.ABY: lambda: indexed(word(), r.y),
-            Mode.IZX: lambda: pointer(in_zero_page(byte(), r.x)),
-            Mode.IZY: lambda: indexed(pointer(byte()), r.y),
-            Mode.IND: lambda: pointer(word()),
+            Mode.ZPX: lambda: self._in_zero_page(operand + r.x),
+            Mode.ZPY: lambda: self._in_zero_page(operand + r.y),
+            Mode.ABX: lambda: indexed(operand, r.x, writes),
+            Mode.ABY: lambda: indexed(operand, r.y, writes),
+            Mode.IZX: lambda: pointer(self._in_zero_page(operand + r.x)),
+            Mode.IZY: lambda: indexed(pointer(operand), r.y, writes),
+            Mode.IND: lambda: pointer(operand),
         }
-        return modes[mode]
+        return modes.get(mode)
+
+    def _pointer(self, at: int) -> int:
+        """The high byte comes from the same page as the low one."""
+        return self.readByte(at) | self.readByte(at & 0xFF00 | (at + 1) & 0xFF) << 8
+
+    def _in_zero_page(self, address: int) -> int:
+        self.cycle += 1
+        return address & 0xFF
+
+    def _indexed(self, base: int, index: int, writes: bool) -> int:
+        """The CPU first reads before carrying into the high byte."""
+        address = (base + index) & 0xFFFF
+        if writes or (base ^ address) & 0xFF00:
+            if IO_START <= base < WORK_RAM_START:
+                self._on_bus(bus.dummy_read, base & 0xFF00 | address & 0xFF)
+            else:
+                self.cycle += 1
+        return address
 
     def rel_a(self) -> int:
-        offset = self.nextByte()
-        return (self.r.pc + (offset ^ 0x80) - 0x80) & 0xFFFF
+        return _branch_target(self.r.pc, self.data)  # The offset has just been fetched.
 
     # Corrected instructions.
 

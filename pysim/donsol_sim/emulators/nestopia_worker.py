@@ -27,6 +27,8 @@ OPTIONS = {
 class LastFrame(libretro.ArrayVideoDriver):  # type: ignore[misc]
     """Keeps the core's pixels as they are: the library's screenshot converts them one by one."""
 
+    geometry = None  # The library fails when the core sets this before the game is loaded.
+
     def refresh(self, data: Any, width: int, height: int, pitch: int) -> None:
         if isinstance(data, memoryview):
             self.pixels = np.frombuffer(data, "<u4").reshape(height, -1)[:, :width]
@@ -38,7 +40,7 @@ def session(core: str, rom: Path, pads: Iterable[int], video: LastFrame) -> Iter
         libretro.JoypadState(**{str(b.name).lower(): bool(pad & b) for b in Button})
         for pad in range(256)
     ]
-    builder = libretro.defaults(core).with_content(str(rom)).with_video(video)
+    builder = libretro.defaults(core).with_content(str(rom)).with_video(video).with_log(None)
     builder = builder.with_options(OPTIONS).with_input(lambda: (states[pad] for pad in pads))
     with builder.build() as running:
         running.set_controller_port_device(0, JOYPAD)  # Input is ignored without it.

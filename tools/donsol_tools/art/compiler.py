@@ -20,9 +20,8 @@ from donsol_tools.art.palettes import (
     packings,
 )
 from donsol_tools.art.source import Findings, Source
-from donsol_tools.art.tiles import HOPELESS, PatternTable, Placed, make_table
+from donsol_tools.art.tiles import HOPELESS, TILE_LIMIT, PatternTable, Placed, make_table
 
-TILE_LIMIT = 256
 PACKINGS_TRIED = 6  # For each backdrop, when the first packing takes too many tiles.
 
 
@@ -123,8 +122,8 @@ def _candidates(blocks: list[Block], backdrops: list[int]) -> Iterator[tuple[int
         for packing in islice(packings(kind - {backdrop} for kind in kinds), PACKINGS_TRIED):
             yield backdrop, packing
             # A spare palette can hold the same colours in another order, which may save tiles.
-            if 0 < len(packing) < PALETTE_COUNT:
-                for spares in combinations_with_replacement(packing, PALETTE_COUNT - len(packing)):
+            for count in range(1, PALETTE_COUNT - len(packing) + 1):
+                for spares in combinations_with_replacement(packing, count):
                     yield backdrop, packing + spares
 
 

@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw
 
 from donsol_tools import rgb
 from donsol_tools.art.colours import to_rgb
-from donsol_tools.art.compiler import TILE_LIMIT, compile_art
+from donsol_tools.art.compiler import compile_art
 from donsol_tools.art.faults import explaining_faults
 from donsol_tools.art.source import Source
-from donsol_tools.art.tiles import PatternTable
+from donsol_tools.art.tiles import TILE_LIMIT, PatternTable
 from donsol_tools.files import png_bytes, write_all
 
 ZOOM = 3

@@ -1,5 +1,8 @@
 """Orders each palette's colours so that tiles repeat, and collects the distinct tiles."""
 
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations, product
@@ -10,11 +13,21 @@ import numpy as np
 from donsol_tools.art.blocks import Block
 from donsol_tools.art.palettes import PALETTE_COUNT, PALETTE_SIZE, Packing
 
+TILE_LIMIT = 256
 FLIP_X, FLIP_Y = 0x40, 0x80  # As in a sprite's attribute byte.
 # A tile can stand for at most this many coloured ones: four palettes, and four flips.
-HOPELESS = 256 * 4 * 4
+HOPELESS = TILE_LIMIT * 4 * 4
+ORDERS_REFINED = 36
 
 Order = tuple[int | None, ...]  # A palette's colours for indices 1 to 3; None is unused.
+
+
+Options = list[dict[int, frozenset[bytes]]]  # For each block, its tiles in each palette that fits.
+
+
+class Choice(NamedTuple):
+    tile_count: int
+    palettes: list[int]  # For each block.
 
 
 class Placed(NamedTuple):
@@ -63,23 +76,19 @@ def make_table(blocks: list[Block], backdrop: int, packing: Packing, sprites: bo
     # Blocks with no choice go first, so that the others can reuse their tiles.
     kinds = sorted(homes, key=lambda tiles: len(homes[tiles]))
 
-    def assign(orders: tuple[Order, ...]) -> tuple[int, dict[tuple[bytes, ...], int]]:
-        used: set[bytes] = set()
-        chosen = {}
-        for tiles in kinds:
-            options = homes[tiles]
-            if len(options) > 1:
-                options = [min(options, key=lambda n: len(patterns(tiles, orders[n]) - used))]
-            chosen[tiles] = options[0]
-            used |= patterns(tiles, orders[options[0]])
-        return len(used), chosen
+    def choose(orders: tuple[Order, ...], assign: Callable[[Options], Choice]) -> Choice:
+        return assign([{n: patterns(tiles, orders[n]) for n in homes[tiles]} for tiles in kinds])
 
     choices = [_orders(palette) for palette in packing]
     # Renumbering all palettes alike changes nothing, so the first needs only one order.
     hopeless = len({tile for tiles in kinds for tile in tiles}) > HOPELESS
     choices = [options[:1] if n == 0 or hopeless else options for n, options in enumerate(choices)]
-    orders = min(product(*choices), key=lambda orders: assign(orders)[0])
-    chosen = assign(orders)[1]
+    ranked = sorted(product(*choices), key=lambda orders: choose(orders, _in_turn).tile_count)
+    orders, best = ranked[0], choose(ranked[0], _in_turn)
+    for other in ranked[:ORDERS_REFINED] if best.tile_count > TILE_LIMIT else ():
+        if (refined := choose(other, _surest_first)).tile_count < best.tile_count:
+            orders, best = other, refined
+    chosen = dict(zip(kinds, best.palettes, strict=True))
 
     palette_numbers: dict[int, int] = {}
     tile_numbers: dict[bytes, int] = {}
@@ -95,6 +104,41 @@ def make_table(blocks: list[Block], backdrop: int, packing: Packing, sprites: bo
             for indices, flip in (pattern(tile, orders[home]) for tile in block.tiles)
         ]
     return PatternTable(backdrop, [orders[n] for n in palette_numbers], list(tile_numbers), placed)
+
+
+def _in_turn(options: Options) -> Choice:
+    """Gives each block the palette that adds the fewest tiles to those before it."""
+    used: set[bytes] = set()
+    palettes = []
+    for tiles_in in options:
+        palettes.append(min(tiles_in, key=lambda n: len(tiles_in[n] - used)))
+        used |= tiles_in[palettes[-1]]
+    return Choice(len(used), palettes)
+
+
+def _surest_first(options: Options) -> Choice:
+    """Slower: always settles next the block that has the most tiles in the table already."""
+    holders = defaultdict(list)
+    for block, tiles_in in enumerate(options):
+        for palette, tiles in tiles_in.items():
+            for tile in tiles:
+                holders[tile].append((block, palette))
+    found: Counter[tuple[int, int]] = Counter()
+    queue = [(0 if len(o) > 1 else -HOPELESS, block, min(o)) for block, o in enumerate(options)]
+    heapq.heapify(queue)
+    used: set[bytes] = set()
+    palettes: dict[int, int] = {}
+    while queue:
+        _, block, palette = heapq.heappop(queue)
+        if block not in palettes:
+            palettes[block] = palette
+            for tile in options[block][palette] - used:
+                used.add(tile)
+                for holder in holders[tile]:
+                    # A flat tile turns up in any palette, so it says little.
+                    found[holder] += len(set(tile)) ** 2
+                    heapq.heappush(queue, (-found[holder], *holder))
+    return Choice(len(used), [palettes[block] for block in range(len(options))])
 
 
 def _orders(palette: frozenset[int]) -> list[Order]:

@@ -20,13 +20,17 @@ def note_ppu_write(s: State, end_cycle: int) -> None:
         meter.current.vblank = end_cycle - meter.vblank_cycle
 
 
+def is_core_routine(s: State, address: int) -> bool:
+    index = 0
+    while index < s.meter.core_routine_count and s.meter.core_routines[index] != address:
+        index += 1
+    return index < s.meter.core_routine_count
+
+
 def note_call(s: State) -> None:
-    meter = s.meter
-    if meter.core_routine_stack == NONE:
-        for index in range(meter.core_routine_count):
-            if meter.core_routines[index] == s.cpu.pc:
-                charge(s, s.cpu.instruction_cycle)
-                meter.core_routine_stack = (s.cpu.s + 2) & 0xFF
+    if s.meter.core_routine_stack == NONE and is_core_routine(s, s.cpu.pc):
+        charge(s, s.cpu.instruction_cycle)
+        s.meter.core_routine_stack = (s.cpu.s + 2) & 0xFF
 
 
 def note_return(s: State) -> None:

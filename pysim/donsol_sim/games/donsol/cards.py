@@ -1,6 +1,7 @@
 """The 54 cards. A card is its id: suit * 13 + (rank - 2), then the two Donsols."""
 
 from enum import Enum
+from functools import cache
 
 CARD_COUNT = 54
 EMPTY = 0xFF
@@ -15,10 +16,12 @@ class Kind(Enum):
     MONSTER = "monster"
 
 
+@cache
 def kind(card: int) -> Kind:
     return {0: Kind.POTION, 1: Kind.SHIELD}.get(card // 13, Kind.MONSTER)
 
 
+@cache
 def value(card: int) -> int:
     if card in DONSOLS:
         return 21

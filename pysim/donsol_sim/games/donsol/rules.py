@@ -1,7 +1,6 @@
 """The reference engine: the rules of docs/rules.md as immutable states."""
 
 from enum import Enum, IntEnum
-from functools import cache
 from typing import NamedTuple
 
 from donsol_sim.games.donsol import cards
@@ -37,7 +36,6 @@ class Hero(NamedTuple):
     potion_sick: bool = False
 
 
-@cache  # There are under 300,000 pairs, and searches meet the same ones over and over.
 def face(hero: Hero, card: int) -> Hero:
     """The hero after picking the card."""
     hp, shield, wear, potion_sick = hero
@@ -49,6 +47,19 @@ def face(hero: Hero, card: int) -> Hero:
     if shield and (wear == 0 or value < wear):
         return Hero(max(0, hp - max(0, value - shield)), shield, value, False)
     return Hero(max(0, hp - value), 0, 0, False)
+
+
+def run_refusal(difficulty: Difficulty, ran_last: bool, guarded: bool) -> Refusal | None:
+    """The difficulty's rule. A room is guarded while it holds a monster."""
+    match difficulty:
+        case Difficulty.EASY:
+            return Refusal.RAN_LAST if ran_last and guarded else None
+        case Difficulty.NORMAL:
+            return Refusal.RAN_LAST if ran_last else None
+        case Difficulty.HARD:
+            return Refusal.MONSTERS if guarded else None
+        case Difficulty.EXPERT:
+            return Refusal.EXPERT
 
 
 class Game(NamedTuple):
@@ -86,18 +97,8 @@ class Game(NamedTuple):
             return Refusal.GAME_OVER
         if move != RUN:
             return Refusal.EMPTY_SLOT if self.room[move] == EMPTY else None
-        if self.run_is_free:
-            return None
         guarded = not MONSTERS.isdisjoint(self.room)
-        match self.difficulty:
-            case Difficulty.EASY:
-                return Refusal.RAN_LAST if self.ran_last and guarded else None
-            case Difficulty.NORMAL:
-                return Refusal.RAN_LAST if self.ran_last else None
-            case Difficulty.HARD:
-                return Refusal.MONSTERS if guarded else None
-            case Difficulty.EXPERT:
-                return Refusal.EXPERT
+        return None if self.run_is_free else run_refusal(self.difficulty, self.ran_last, guarded)
 
     def legal_moves(self) -> list[int]:
         return [move for move in range(RUN + 1) if not self.refusal(move)]

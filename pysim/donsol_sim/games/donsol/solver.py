@@ -2,7 +2,7 @@
 
 The deck does not depend on the order in which a room is picked, only on which cards are picked
 before a run. So a node of the search is a newly dealt room together with all the heroes that can
-arrive in it, less those that another one beats in every respect.
+arrive in it, less those that another one beats.
 """
 
 import heapq
@@ -11,19 +11,27 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from donsol_sim.games.donsol import cards
-from donsol_sim.games.donsol.cards import CARD_COUNT, EMPTY, Kind
-from donsol_sim.games.donsol.rules import ROOM_SIZE, RUN, Difficulty, Game, Hero, deal, face
+from donsol_sim.games.donsol.cards import CARD_COUNT, EMPTY, MONSTERS, Kind
+from donsol_sim.games.donsol.packed import AFTER, Table, pack, unbeaten, unpack
+from donsol_sim.games.donsol.rules import ROOM_SIZE, RUN, Game, deal, run_refusal
 
 ROOM_LIMIT = 50_000
 
+
+def _hero_worth(packed: int) -> float:
+    hero = unpack(packed)
+    return hero.hp + 1.5 * hero.shield * min(hero.wear or 16, 16) / 16
+
+
 # Guesses, in HP, that only decide what is tried first.
-_WORTH_BY_KIND = {Kind.POTION: 0.9, Kind.SHIELD: 1.5, Kind.MONSTER: -1.0}
+_WORTH_BY_KIND = {Kind.POTION: 0.8, Kind.SHIELD: 1.3, Kind.MONSTER: -1.0}
 _CARD_WORTH = [_WORTH_BY_KIND[cards.kind(card)] * cards.value(card) for card in range(CARD_COUNT)]
+_HERO_WORTH = Table(_hero_worth)
 _RUN_COST = 0.5
-_UNWORN = 22  # Stands for a new shield's wear: it stops any monster.
 
 Line = tuple[Any, int] | None  # The line before the last move, and that move.
-Heroes = dict[Hero, Line]
+Heroes = dict[int, Line]
+Card = tuple[int, int]  # Its slot, and its id.
 
 
 class Solution(NamedTuple):
@@ -32,100 +40,86 @@ class Solution(NamedTuple):
     rooms_searched: int
 
 
-class _Node(NamedTuple):
-    rank: float
-    serial: int
-    outlook: float  # What the line has gained on the cards that it used up.
-    game: Game  # Its hero is not used.
-    heroes: Heroes
-    runs: bool  # Whether a run from `game` comes first. Shuffling waits until it is needed.
-
-
 def solve(start: Game, room_limit: int = ROOM_LIMIT) -> Solution:
     """Takes the most promising node at each depth in turn, so that no dead end holds it up."""
     if start.over:
         return Solution(start.won, [], 0)
+    # A node is a room that was searched and the subset of it to pick; most are never followed.
+    depths: list[list[tuple[float, int, float, Game, int, Heroes]]] = [
+        [] for _ in range(CARD_COUNT // ROOM_SIZE + 1)
+    ]
     serials = count()
-    depths: list[list[_Node]] = [[] for _ in range(CARD_COUNT // ROOM_SIZE + 1)]
+    heroes: Heroes = {pack(start.hero): None}
+    game, outlook = start, 0.0
+    depth = 0
+    for searched in range(1, room_limit + 1):
+        room = _cards_of(game)
+        reached = _pick_every_way({hero: heroes[hero] for hero in unbeaten(heroes)}, room)
+        if reached[-1] and not game.deck:
+            return Solution(True, _checked(start, reached[-1][max(reached[-1])]), searched)
+        for subset, gain in _ways_out(game, room):
+            if survivors := reached[subset]:
+                rank = -(outlook + gain + max(map(_HERO_WORTH.__getitem__, survivors)))
+                node = (rank, next(serials), outlook + gain, game, subset, survivors)
+                heapq.heappush(depths[(game.xp + subset.bit_count()) // ROOM_SIZE], node)
 
-    def add(outlook: float, game: Game, heroes: Heroes, runs: bool) -> None:
-        rank = -outlook - max(map(_worth, heroes))
-        node = _Node(rank, next(serials), outlook, game, heroes, runs)
-        heapq.heappush(depths[game.xp // ROOM_SIZE], node)
-
-    add(0, start, {start.hero: None}, runs=False)
-    searched = 0
-    while any(depths):
-        for nodes in filter(None, depths):
-            if searched >= room_limit:
-                return Solution(None, [], searched)
-            searched += 1
-            _, _, outlook, game, heroes, runs = heapq.heappop(nodes)
-            if runs:
-                game = game.play(RUN)
-                heroes = {hero: (line, RUN) for hero, line in heroes.items()}
-            slots = [slot for slot, card in enumerate(game.room) if card != EMPTY]
-            *partial, cleared = _pick_every_way(unbeaten(heroes), game.room, slots)
-            if cleared and not game.deck:
-                return Solution(True, _checked(start, cleared[max(cleared)]), searched)
-            if cleared:
-                deck, room = deal(game.deck)
-                xp = game.xp + len(slots)
-                onward = game._replace(deck=deck, room=room, ran_last=False, xp=xp)
-                used = sum(_CARD_WORTH[game.room[slot]] for slot in slots)
-                add(outlook - used, onward, cleared, runs=False)
-            if game.difficulty is Difficulty.EXPERT and not game.run_is_free:
-                continue
-            for subset, survivors in enumerate(partial):
-                picked = [slot for bit, slot in enumerate(slots) if subset >> bit & 1]
-                room = tuple(EMPTY if n in picked else card for n, card in enumerate(game.room))
-                leaving = game._replace(room=room, xp=game.xp + len(picked))
-                if survivors and not leaving.refusal(RUN):
-                    used = sum(_CARD_WORTH[game.room[slot]] for slot in picked)
-                    add(outlook - used - _RUN_COST, leaving, survivors, runs=True)
-    return Solution(False, [], searched)
+        if not any(depths):
+            return Solution(False, [], searched)
+        depth = (depth + 1) % len(depths)
+        while not depths[depth]:
+            depth = (depth + 1) % len(depths)
+        _, _, outlook, game, subset, survivors = heapq.heappop(depths[depth])
+        game, heroes = _next_room(game, subset, survivors)
+    return Solution(None, [], room_limit)
 
 
-def _pick_every_way(heroes: Heroes, room: tuple[int, ...], slots: list[int]) -> list[Heroes]:
-    """For each subset of the slots, by bit mask, the heroes that survive picking it."""
-    reached: list[Heroes] = [heroes] + [{} for _ in range((1 << len(slots)) - 1)]
-    choices = [(1 << bit, slot, room[slot]) for bit, slot in enumerate(slots)]
+def _cards_of(game: Game) -> list[Card]:
+    return [(slot, card) for slot, card in enumerate(game.room) if card != EMPTY]
+
+
+def _pick_every_way(heroes: Heroes, room: list[Card]) -> list[Heroes]:
+    """For each subset of the room, as a bit mask, the heroes that survive picking it."""
+    reached: list[Heroes] = [heroes] + [{} for _ in range((1 << len(room)) - 1)]
+    choices = [(1 << bit, slot, AFTER[card]) for bit, (slot, card) in enumerate(room)]
     for subset, before in enumerate(reached):
         if before:
-            for bit, slot, card in choices:
+            for bit, slot, facing in choices:
                 if not subset & bit:
                     after = reached[subset | bit]
-                    for hero, line in before.items():
-                        hero = face(hero, card)
-                        if hero.hp:
-                            after[hero] = (line, slot)
+                    for hero in before:
+                        if survivor := facing[hero]:
+                            after[survivor] = (before[hero], slot)
     return reached
 
 
-def unbeaten(heroes: Heroes) -> Heroes:
-    """Drops each hero for which another has as much HP, shield and wear left, and is no sicker.
-
-    The other can copy every later move and stays ahead, so no win is lost.
-    """
-    kept: Heroes = {}
-    strengths: list[tuple[int, int, bool]] = []
-    ranked = ((h.hp, h.shield, _wear_left(h), not h.potion_sick, h) for h in heroes)
-    for _, shield, wear, well, hero in sorted(ranked, reverse=True):
-        for other_shield, other_wear, other_well in strengths:
-            if other_shield >= shield and other_wear >= wear and other_well >= well:
-                break
-        else:
-            strengths.append((shield, wear, well))
-            kept[hero] = heroes[hero]
-    return kept
-
-
-def _wear_left(hero: Hero) -> int:
-    return (hero.wear or _UNWORN) if hero.shield else 0
+def _ways_out(game: Game, room: list[Card]) -> list[tuple[int, float]]:
+    """The whole room, and each subset that a run may follow, with what using it up is worth."""
+    whole = (1 << len(room)) - 1
+    unguarded, guarded = (not run_refusal(game.difficulty, game.ran_last, g) for g in (False, True))
+    if not (unguarded or guarded or game.run_is_free):
+        return [(whole, -sum([_CARD_WORTH[card] for _, card in room]))]
+    gains = [0.0]
+    for _, card in room:
+        gains += [gain - _CARD_WORTH[card] for gain in gains]
+    monsters = sum(1 << bit for bit, (_, card) in enumerate(room) if card in MONSTERS)
+    return [(whole, gains[whole])] + [
+        (subset, gains[subset] - _RUN_COST)
+        for subset in range(whole)
+        if (guarded if monsters & ~subset else unguarded) or (not subset and game.run_is_free)
+    ]
 
 
-def _worth(hero: Hero) -> float:
-    return hero.hp + 1.5 * hero.shield * min(_wear_left(hero), 16) / 16
+def _next_room(game: Game, subset: int, heroes: Heroes) -> tuple[Game, Heroes]:
+    """The game's own hero is not kept up to date: `heroes` stands for it."""
+    room, xp = _cards_of(game), game.xp + subset.bit_count()
+    if subset.bit_count() == len(room):
+        deck, dealt = deal(game.deck)
+        return game._replace(deck=deck, room=dealt, ran_last=False, xp=xp), heroes
+    left = [EMPTY] * ROOM_SIZE
+    for bit, (slot, card) in enumerate(room):
+        left[slot] = EMPTY if subset >> bit & 1 else card
+    ran: Heroes = {hero: (line, RUN) for hero, line in heroes.items()}
+    return game._replace(room=tuple(left), xp=xp).play(RUN), ran
 
 
 def _checked(start: Game, line: Line) -> list[int]:

@@ -1,0 +1,98 @@
+"""pytest fixtures for any NES ROM. docs/testing-your-rom.md shows them at work.
+
+pytest loads this wherever the package is installed, so it imports nothing heavy until it is used.
+"""
+
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from donsol_tools.errors import DonsolError
+
+if TYPE_CHECKING:
+    from donsol_sim.console.console import Console
+
+_CONSOLE = pytest.StashKey["Console"]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("nes", "NES ROMs")
+    group.addoption("--nes-rom", metavar="FILE", help="the ROM for the `nes` fixture")
+    group.addoption("--nes-core", default="py65emu", choices=["py65emu", "fast"])
+    group.addoption(
+        "--nes-update-screenshots",
+        action="store_true",
+        help="save screenshots as the expected ones",
+    )
+    parser.addini("nes_rom", "the ROM for the `nes` fixture, relative to this file")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "nes(rom, **options): arguments for the `nes` fixture")
+
+
+@pytest.fixture
+def nes(request: pytest.FixtureRequest) -> "Console":
+    """A console that has just been switched on. A hazard on it fails the test."""
+    from donsol_sim.console.console import Console
+
+    config = request.config
+    rom = config.getoption("nes_rom")
+    if not rom and config.inipath and config.getini("nes_rom"):
+        rom = config.inipath.parent / config.getini("nes_rom")
+    options: dict[str, Any] = {"rom": rom, "core": config.getoption("nes_core")}
+    for mark in reversed(list(request.node.iter_markers("nes"))):
+        options |= mark.kwargs | ({"rom": mark.args[0]} if mark.args else {})
+    try:
+        if not options["rom"]:
+            raise DonsolError(
+                "name a ROM with nes_rom in pytest.ini, --nes-rom, or pytest.mark.nes"
+            )
+        console = request.node.stash[_CONSOLE] = Console(**options)
+    except DonsolError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    return console
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    yield
+    if _CONSOLE in item.stash:
+        hazards = item.stash[_CONSOLE].hazards
+        del item.stash[_CONSOLE]
+        if hazards:
+            pytest.fail("\n".join(map(str, hazards)), pytrace=False)
+
+
+@pytest.fixture
+def assert_screenshot(request: pytest.FixtureRequest) -> Callable[["Console", str], None]:
+    """Compares a console's picture with a PNG file, named relative to the test's file."""
+    from PIL import Image, ImageChops
+
+    from donsol_tools.files import png_bytes, write
+
+    def compare(console: "Console", name: str) -> None:
+        __tracebackhide__ = True
+        path: Path = request.path.parent / name
+        actual, actual_path = console.screenshot(), path.with_suffix(".actual.png")
+        actual_path.unlink(missing_ok=True)
+        if request.config.getoption("nes_update_screenshots"):
+            write(path, png_bytes(actual))
+            return
+        if not path.is_file():
+            problem = "does not exist"
+        elif (expected := Image.open(path).convert("RGB")).size != actual.size:
+            problem = f"is {expected.width}×{expected.height}, not 256×240"
+        elif box := ImageChops.difference(actual, expected).getbbox():
+            problem = f"differs from ({box[0]}, {box[1]}) to ({box[2] - 1}, {box[3] - 1})"
+        else:
+            return
+        write(actual_path, png_bytes(actual))
+        pytest.fail(
+            f"{path} {problem}. The picture is in {actual_path};"
+            " if it is right, run pytest with --nes-update-screenshots"
+        )
+
+    return compare

@@ -1,0 +1,118 @@
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from donsol_sim import Console
+from donsol_sim.console.playback import play_rows
+from donsol_tools.fm2 import read_movie
+from support import COMMAND, changed_cartridge, donsol, donsol_json
+
+BURN = "ldx #{}\n@burn:\n.repeat {}\nnop\n.endrepeat\ndex\nbne @burn\n"
+
+# The file, a line of it, what replaces the line, the kind of failure, and words of its message.
+FAULTS = {
+    "card value": ("hero.s", "11, 13, 15, 17", "11, 13, 14, 17", "mismatch", "^(hp|shield_wear) "),
+    "run rule": ("rules.s", "beq ran_already", "beq allowed", "mismatch", "^(room|deck_count) "),
+    "stale HUD": ("hud.s", "lda xp", "lda #0", "mismatch", "^XP on screen is ' 0'"),
+    "stale card": ("room_view.s", "cpx #ROOM_SIZE", "cpx #3", "mismatch", "^card 4 on screen"),
+    "card palette": ("room_view.s", "lda art_cards_palettes,y", "lda #0", "mismatch", "palette of"),
+    "biased shuffle": ("core/random.s", "bne draw", "lda highest", "mismatch", "^room "),
+    "slow NMI": (
+        *("core/nmi.s", "jsr vram_drain", "jsr vram_drain\n" + BURN.format(35, 1)),
+        *("overrun", r"^frame \d+ .* vblank budget.* nmi \("),
+    ),
+    "slow pad": (
+        *("core/pad.s", "ldx pad_held", BURN.format(250, 5) + "ldx pad_held"),
+        *("overrun", "core budget.* in pad_read"),
+    ),
+    "slow rules": (
+        *("rules.s", "jsr deck_take_back", BURN.format(250, 30) + "jsr deck_take_back"),
+        *("overrun", "frame budget.* in rules_run"),
+    ),
+    "no PLA": ("core/nmi.s", "    tay\n", "", "hazard|hang", "nmi-changes-register"),
+    "hang": ("rules.s", "inc xp", "jmp *", "hang", r"in?.* rules_pick, donsol/rules.s:\d+"),
+}
+
+
+def failure_of(folder, *change):
+    cart = changed_cartridge(folder, change)
+    return donsol_json("verify", cart, "--core", "fast", status=1)["failure"]
+
+
+def test_the_default_run_reaches_victories_deaths_and_refusals():
+    report = donsol_json("verify")
+    assert report["core"] == "py65emu"
+    assert min(report["wins"], report["deaths"]) >= 8
+    assert min(report["refused"], report["runs"]) > 10
+    assert all(0 < use["worst"] <= use["budget"] for use in report["budgets"].values())
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_planted_fault_is_caught(tmp_path, fault):
+    *change, kind, words = FAULTS[fault]
+    failure = failure_of(tmp_path, *change)
+    assert re.fullmatch(kind, failure["kind"]), failure
+    assert re.search(words, failure["message"]), failure
+
+
+def test_a_mismatch_is_named_and_its_movie_shows_it(tmp_path):
+    failure = failure_of(tmp_path, *FAULTS["card value"][:3])
+    assert re.match(r"code=[0-9A-F]{8} ", failure["setup"])
+    assert re.match(r"move \d+, pick K[♠♣]", failure["move"])
+    nes = Console("build/donsol.nes", "fast")
+    list(play_rows(nes, read_movie(Path(failure["movie"])).rows))
+    assert nes.peek(failure["field"]) == int(failure["rom"]) != int(failure["engine"])
+
+
+def test_the_budgets_come_from_the_manifest(tmp_path):
+    failure = failure_of(tmp_path, "cart.toml", "vblank = 2200", "vblank = 900")
+    assert "which is 900" in failure["message"]
+
+
+def test_results_depend_on_neither_jobs_nor_the_split_of_seeds(rom):
+    def counts(seed, games, jobs):
+        options = ["--seed", seed, "--games", games, "--jobs", jobs]
+        report = donsol_json("verify", "--rom", rom, "--core", "fast", *options)
+        return [report[name] for name in ("games", "moves", "wins", "deaths", "frames")]
+
+    halves = zip(counts(0, 25, 1), counts(25, 15, 1), strict=True)
+    assert counts(0, 40, 3) == [one + other for one, other in halves]
+
+
+def test_ctrl_c_stops_with_a_summary(rom):
+    announcing = "from donsol_sim.cli import main, output; output.LOG_SECONDS = 0; main()"
+    options = ["verify", "--rom", rom, "--core", "fast", "--games", "1000000", "--jobs", "2"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = [COMMAND[0], "-c", announcing, *options]
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+        assert any("of 1,000,000 games" in line for line in process.stderr)
+        os.killpg(process.pid, signal.SIGINT)
+        output, errors = process.communicate(timeout=60)
+    assert process.returncode == 130
+    assert re.search(r"interrupted.*: [1-9]\d* game", output)
+    assert "Traceback" not in errors
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda nes, dbg: (nes[:20000], dbg), "truncated"),
+        (lambda nes, dbg: (b"\x89PNG" + nes, dbg), "not an NES ROM"),
+        (lambda nes, dbg: (nes, None), "game.dbg is missing"),
+        (lambda nes, dbg: (nes, dbg[:5000]), "not a whole ld65 debug file"),
+        (lambda nes, dbg: (nes[:16] + b"\xea" * (len(nes) - 16), dbg), "belongs to another ROM"),
+        (lambda nes, dbg: (nes, dbg.replace(b'"hp"', b'"life"')), "not a donsol cartridge"),
+    ],
+)
+def test_bad_input_gets_one_message(rom, spoil, words):
+    nes, dbg = spoil(rom.read_bytes(), rom.with_suffix(".dbg").read_bytes())
+    Path("game.nes").write_bytes(nes)
+    if dbg:
+        Path("game.dbg").write_bytes(dbg)
+    errors = donsol("verify", "--rom", "game.nes", status=2).stderr
+    assert words in errors
+    assert errors.count("\n") == 1

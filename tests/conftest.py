@@ -1,0 +1,38 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from donsol_sim.games.donsol import solver
+from donsol_sim.games.donsol.rules import Difficulty, new_game
+from donsol_sim.games.donsol.script import script_for
+from donsol_tools.build import build
+from donsol_tools.cartridge import find_cartridge
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def rom(tmp_path_factory):
+    return build(find_cartridge("donsol"), tmp_path_factory.mktemp("build")).rom
+
+
+@pytest.fixture(scope="session")
+def victory():
+    start = new_game(0x1F3A09C4, Difficulty.NORMAL)
+    return script_for(start, solver.solve(start).moves)
+
+
+@pytest.fixture(params=["py65emu", "fast"])
+def core(request):
+    return request.param
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

@@ -1,0 +1,131 @@
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from donsol_sim import Button, Console, DonsolError
+from support import ROOT, donsol
+from tiny_rom import assemble, run
+
+VARIABLES = ".bss | score: .res 2 | name: | .res 3 | .scope inner | score: .res 1 | .endscope"
+
+
+def test_symbols_name_places_and_sizes():
+    nes = run("py65emu", "", more=VARIABLES)
+    nes.poke("score", b"\x01\x02")
+    nes.poke("inner::score", 9)
+    assert (nes.read("score"), nes.peek("score+1"), nes.peek(0x305)) == (b"\x01\x02", 2, 9)
+    assert len(nes.read("name")) == 3
+    with pytest.raises(DonsolError, match="did you mean 'score'"):
+        nes.peek("scor")
+    with pytest.raises(ValueError, match="not in RAM"):
+        nes.poke("reset", 0)
+
+
+def test_peeking_changes_nothing():
+    nes = run("py65emu", "")
+    before = nes.save_state()
+    nes.read(0, 0x10000), nes.read_vram(0, 0x4000), nes.picture()
+    assert nes.save_state() == before
+
+
+def test_a_poke_ends_a_wait(core):
+    nes = run(core, "store 0, 0 | wait: lda 0 | beq wait | sta 1")
+    nes.poke(0, 7)
+    nes.run(1)
+    assert nes.peek(1) == 7
+
+
+def test_a_call_keeps_its_stores_and_leaves_the_program_alone(core):
+    more = "slow: sta 5 | delay 50 | ldx #3 | sec | rts | stuck: jmp stuck"
+    nes = run(core, "warm_up | store 0, 0 | store $2000, $80", nmi="inc 0 | rti", more=more)
+    frames, cpu = nes.peek(0), bytes(nes._state.cpu)
+    assert nes.call("slow", a=8)[:4] == (8, 3, 0, True)
+    with pytest.raises(DonsolError, match="did not return"):
+        nes.call("stuck")
+    assert (nes.peek(5), nes.peek(0), nes.frame, bytes(nes._state.cpu)) == (8, frames, 10, cpu)
+    nes.run(1)
+    assert (nes.peek(0), nes.hazards) == (frames + 1, [])
+
+
+def test_a_snapshot_moves_between_cores_but_not_between_roms(rom):
+    one, other = Console(rom), Console(rom, "fast")
+    one.run(10)
+    other.load_state(one.save_state())
+    for nes in (one, other):
+        nes.run(20, Button.START)
+    assert np.array_equal(one.picture(), other.picture())
+    with pytest.raises(ValueError, match="another ROM"):
+        Console(assemble("")).load_state(one.save_state())
+
+
+def test_power_on_memory():
+    rom = assemble("")
+    zeros, ones, noise, again, other = (
+        Console(rom, power_on=memory).read(0, 64) for memory in ("zeros", "ones", 1, 1, 2)
+    )
+    assert (set(zeros), set(ones)) == ({0}, {0xFF})
+    assert noise == again != other
+
+
+def test_budgets_are_metered_to_the_cycle(core):
+    program = "prepare | show $80, $1E | jmp *"
+    nes = run(core, program, nmi=".repeat 100 | nop | .endrepeat | sta $2003 | nop | rti")
+    assert nes.last_cycles.core == 7 + 200 + 4 + 2 + 6
+    assert 2 <= nes.last_cycles.vblank - (7 + 200 + 4) <= 4  # The wait for the JMP to end.
+    with pytest.raises(AssertionError, match=r"frame \d+ spent 219 cycles of the core budget"):
+        nes.assert_budget(core=218)
+
+
+@pytest.mark.parametrize(
+    ("header", "words"),
+    [
+        ("$10", "mapper 1 (MMC1)"),
+        ("0, 8, 1", "mapper 256"),
+        ("0, 0, 0, 1", "PAL"),
+        ("0, 8, 0, 0, 0, 0, 3", "Dendy"),
+        ("0, 1", "Vs. System"),
+    ],
+)
+def test_other_hardware_is_refused_by_name(header, words):
+    assert words in donsol("check", assemble("", header=header), status=2).stderr
+
+
+@pytest.fixture
+def example():
+    """The example cartridge, built with the commands that the manual gives."""
+    shutil.copytree(ROOT / "examples/lamp", ".", dirs_exist_ok=True)
+
+    def build_and_test(*options):
+        manual = (ROOT / "docs/testing-your-rom.md").read_text()
+        for command in re.findall(r"^(?:ca65|ld65) .*", manual, re.MULTILINE):
+            subprocess.run(command.split(), check=True)
+        command = [sys.executable, "-m", "pytest", "-q", *options]
+        return subprocess.run(command, capture_output=True, text=True).stdout
+
+    return build_and_test
+
+
+def test_the_example_passes_and_is_the_one_in_the_manual(example):
+    assert "5 passed" in example()
+    assert Path("test_lamp.py").read_text() in (ROOT / "docs/testing-your-rom.md").read_text()
+
+
+def test_the_plugin_fails_on_a_hazard(example):
+    Path("lamp.s").write_text(Path("lamp.s").read_text().replace("stx was_down", ""))
+    output = example()
+    assert "unwritten-ram: was_down" in output
+    assert "4 failed" in output
+
+
+def test_the_plugin_shows_and_updates_a_changed_screenshot(example):
+    test = Path("test_lamp.py")
+    test.write_text(test.read_text().replace("0x2A", "0x2B"))
+    assert "differs from (0, 0) to (255, 239)" in example()
+    assert Path("green.actual.png").exists()
+    example("--nes-update-screenshots")
+    assert "5 passed" in example()

@@ -1,0 +1,143 @@
+"""The two cores, and skipping or not, leave the very same machine."""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from donsol_sim import Console
+from donsol_sim.console import core_fast
+from donsol_sim.console.state import State
+from donsol_sim.games.donsol import planner
+from donsol_tools.opcodes import OPCODES
+from support import at_title, play
+from tiny_rom import assemble
+
+JAMS = {number for number, opcode in enumerate(OPCODES) if opcode.name == "JAM"}
+
+
+def assert_same(one, other):
+    def machine(nes):
+        skips, nes._state.run.skip_waits = nes._state.run.skip_waits, 0
+        state = nes.save_state()._state
+        nes._state.run.skip_waits = skips
+        return state
+
+    ours, theirs = machine(one), machine(other)
+    if ours != theirs:
+        at = next(n for n in range(len(ours)) if ours[n] != theirs[n])
+        part = [name for name, _ in State._fields_ if getattr(State, name).offset <= at][-1]
+        pytest.fail(f"frame {one.frame}: {part}, at byte {at - getattr(State, part).offset}")
+    assert one.hazards == other.hazards
+
+
+def consoles(rom, *setups, **options):
+    for core, skips in setups:
+        nes = Console(rom, core, **options)
+        nes._state.run.skip_waits = skips
+        yield nes
+
+
+@pytest.mark.parametrize("seed", [0, 5])
+def test_whole_games(rom, seed):
+    pilot = at_title(rom, "fast")
+    play(pilot, planner.plan(seed))
+    setups = ("py65emu", 1), ("fast", 1), ("fast", 0)
+    reference, *others = consoles(rom, *setups, power_on=seed, core_routines=["pad_read"])
+    for pad in pilot.pads:
+        for nes in (reference, *others):
+            nes.run(1, pad)
+        for nes in others:
+            assert_same(reference, nes)
+
+
+def random_rom(seed):
+    """Random bytes, leaning toward the devices' addresses, on each mapper in turn."""
+    chance = random.Random(seed)
+    code = bytearray()
+    while len(code) < 0x8000:
+        opcode = chance.choice([n for n in range(256) if n not in JAMS])
+        page = chance.choice([0, 1, 7, 0x1F, 0x20, 0x3F, 0x40, 0x60, 0xFF, chance.randrange(256)])
+        low = chance.choice([chance.randrange(0x18), chance.randrange(256)])
+        code += bytes([opcode, low, page])[: OPCODES[opcode].size]
+    mapper = (0, 2, 3)[seed % 3]
+    header = bytes([*b"NES\x1a", 2, 0 if mapper == 2 else 1, mapper << 4]).ljust(16, b"\0")
+    Path("random.nes").write_bytes(header + code[:0x8000] + chance.randbytes(0x2000 * header[5]))
+    return Path("random.nes")
+
+
+def test_random_programs_over_all_opcodes():
+    executed = set()
+    for seed in range(9):
+        chance = random.Random(seed)
+        slow, fast = consoles(random_rom(seed), ("py65emu", 1), ("fast", 1), power_on=seed)
+        for step in range(12_000):
+            # Random code soon jams or loops, so it is sent elsewhere every few instructions.
+            target = chance.randrange(0x8000, 0x10000) if step % 12 == 0 else None
+            for nes in (slow, fast):
+                if target:
+                    nes._state.cpu.pc, nes._state.cpu.jammed = target, 0
+                if not nes._state.cpu.jammed:
+                    nes._step(seed, step & 0xFF)
+            assert bytes(slow._state.cpu) == bytes(fast._state.cpu), OPCODES[slow._state.cpu.opcode]
+            executed.add(slow._state.cpu.opcode)
+            if step % 500 == 0:
+                assert_same(slow, fast)
+        for nes in (slow, fast):
+            nes.run(2)
+        assert_same(slow, fast)
+    assert len(executed) == 256
+
+
+WAITS = {
+    "jump to itself": ("jmp *", True),
+    "flag": ("again: store 0, 0 | wait: lda 0 | beq wait | jmp again", True),
+    "counter": ("again: lda 0 | wait: cmp 0 | beq wait | jmp again", True),
+    "exit first": ("again: store 0, 0 | wait: ldx 0 | bne again | jmp wait", True),
+    "frame IRQ": ("store $4017, 0 | cli | jmp *", True),
+    "stirs a seed": ("wait: inc 1 | jmp wait", False),
+    "counts in X": ("wait: inx | jmp wait", False),
+    "flips A": ("wait: eor #1 | jmp wait", False),
+    "polls the PPU": ("wait: bit $2002 | jmp wait", False),
+}
+
+
+@pytest.mark.parametrize("name", WAITS)
+def test_skipping_a_wait_equals_running_it(name):
+    loop, is_wait = WAITS[name]
+    program = f"prepare | store 0, 0 | sta 1 | show $80, $1E | {loop}"
+    rom = assemble(program, nmi="inc 0 | rti", irq="bit $4015 | rti")
+    reference, *others = consoles(rom, ("py65emu", 0), ("py65emu", 1), ("fast", 0), ("fast", 1))
+    for _ in range(12):
+        reference.run(1)
+        for nes in others:
+            nes.run(1)
+            assert_same(reference, nes)
+    assert (reference.last_cycles.frame < 200) == is_wait
+
+
+def test_the_cache_is_named_after_every_file_that_is_compiled(monkeypatch):
+    usual = core_fast.cache_folder()
+    read = Path.read_bytes
+    for name in ("bus.py", "apu.py", "interpreter.py", "state.py", "opcodes.py", "core_fast.py"):
+        monkeypatch.setattr(Path, "read_bytes", lambda p, n=name: read(p) + b"#" * (p.name == n))
+        assert core_fast.cache_folder() != usual, name
+
+
+def test_a_second_process_loads_the_compiled_core(rom):
+    Console(rom, "fast")
+    code = "import sys, donsol_sim; donsol_sim.Console(sys.argv[1], 'fast')"
+    traced = {**os.environ, "NUMBA_DEBUG_CACHE": "1"}
+    done = subprocess.run([sys.executable, "-c", code, rom], capture_output=True, env=traced)
+    assert b"data loaded" in done.stdout
+    assert b"Compiling" not in done.stderr
+
+
+def test_without_numba_the_fast_core_says_how_to_get_it(rom):
+    code = "import sys; sys.modules['numba'] = None; from donsol_sim.cli import main; main()"
+    command = [sys.executable, "-c", code, "check", rom, "--core", "fast"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "pip install numba" in done.stderr) == (2, True)

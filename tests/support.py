@@ -1,0 +1,79 @@
+"""Helpers that several test modules share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from donsol_sim import Button, Console, DonsolError
+from donsol_sim.conformance.pilot import Pilot
+from donsol_sim.emulators import nestopia
+from donsol_sim.games.donsol import script
+from donsol_tools.build import build
+from donsol_tools.cartridge import copy_cartridge, find_cartridge
+from donsol_tools.programs import find_program
+
+ROOT = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "donsol_sim.cli"]
+
+
+def donsol(*arguments, status=0, env=None, cwd=None):
+    """Runs the command as a user would, and checks its exit status."""
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(env or {})},
+        cwd=cwd,
+        timeout=600,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def donsol_json(*arguments, **options):
+    return json.loads(donsol(*arguments, "--json", **options).stdout)
+
+
+def need(emulator):
+    try:
+        nestopia.find_core() if emulator == "nestopia" else find_program(emulator)
+    except DonsolError as error:
+        stop = pytest.fail if os.environ.get("DONSOL_REQUIRE_EMULATORS") else pytest.skip
+        stop(str(error))
+
+
+def changed_cartridge(folder, *changes):
+    """A copy of the cartridge, with each (file, old, new) applied."""
+    copy_cartridge(find_cartridge("donsol"), folder / "cart", art_only=False)
+    for name, old, new in changes:
+        path = folder / "cart" / name
+        assert old in path.read_text(), f"{name} no longer has {old!r}"
+        path.write_text(path.read_text().replace(old, new, 1))
+    return folder / "cart"
+
+
+def changed_rom(folder, *changes):
+    return build(find_cartridge(str(changed_cartridge(folder, *changes))), folder / "build").rom
+
+
+def at_title(rom, core="py65emu", **options):
+    pilot = Pilot(Console(rom, core, **options))
+    pilot.boot()
+    return pilot
+
+
+def press(pilot, names):
+    for name in names.split():
+        pilot.press(Button[name])
+
+
+def play(pilot, words):
+    for step in script.steps(words):
+        for button in step.presses:
+            pilot.press(button)
+    return pilot.nes

@@ -1,0 +1,82 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from donsol_tools.ines import read_rom
+from support import changed_cartridge, donsol, donsol_json
+
+PUBLISHED = "screen ready difficulty free_redeal deal_code hp shield shield_wear potion_sick"
+PUBLISHED += " ran_last xp room cursor deck deck_count"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_a_copy_builds_the_same_bytes_anywhere(rom):
+    folder = "my cärt's $HOME; (copy)"
+    donsol("copy", folder)
+    donsol("build", folder, "-o", "out put")
+    assert contents("out put") == contents(rom.parent)
+
+
+def test_the_header_is_right_and_the_use_is_reported():
+    usage = donsol_json("build")["usage"]
+    rom = read_rom(Path("build/donsol.nes"))
+    assert (rom.system, rom.header_faults) == ("NTSC", ())
+    assert (usage["prg"]["total"], usage["chr"]["total"]) == (len(rom.prg), len(rom.chr))
+    assert usage["prg"]["used"] == len(rom.prg[:-6].rstrip(b"\xff")) + 6
+
+
+def test_fceux_gets_the_published_labels(rom):
+    ram = rom.with_suffix(".nes.ram.nl").read_text()
+    assert set(PUBLISHED.split()) <= set(re.findall(r"^\$0[0-7]..#(\w+)#", ram, re.MULTILINE))
+    reset = int.from_bytes(read_rom(rom).prg[-4:-2], "little")
+    assert f"${reset:04X}#reset#" in rom.with_suffix(".nes.0.nl").read_text()
+
+
+def test_an_assembler_error_has_its_line_and_the_last_rom_stays(tmp_path):
+    donsol("build")
+    before = contents("build")
+    cart = changed_cartridge(tmp_path, ("rules.s", "inc xp", "inc xp,"))
+    line = (cart / "rules.s").read_text().partition("inc xp,")[0].count("\n") + 1
+    assert f"{cart}/rules.s:{line}: Error" in donsol("build", cart, status=2).stderr
+    assert contents("build") == before
+
+
+def test_a_missing_assembler_is_named():
+    report = donsol_json("build", status=2, env={"PATH": "/nowhere"})
+    assert "ca65 is not on the PATH" in report["error"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("vblank = 2200", "vblank = 2300", "budgets.vblank: Input should be less than or equal"),
+        ("vblank = 2200", 'vblank = "fast"', "budgets.vblank: Input should be a valid integer"),
+        ("vblank = 2200", "vblanc = 2200", "budgets.vblanc: unknown key"),
+        ("frame = 26000", "", "budgets.frame: missing"),
+        ('name = "donsol"', 'name = "../up"', "name: String should match"),
+        ("cell = [48, 72]", "cell = [40, 72]", "art.cards: size is not a whole number of cells"),
+        ("[art.font]", "[art.fnot]", "art.fnot: there is no"),
+        ("[budgets]", "[budgets", "not valid TOML"),
+    ],
+)
+def test_a_mistake_in_the_manifest_is_reported_by_key(tmp_path, old, new, words):
+    cart = changed_cartridge(tmp_path, ("cart.toml", old, new))
+    assert words in donsol("build", cart, status=2).stderr
+
+
+def test_a_manifest_saved_on_windows(rom, tmp_path):
+    manifest = changed_cartridge(tmp_path) / "cart.toml"
+    manifest.write_text(manifest.read_text(), encoding="utf-8-sig", newline="\r\n")
+    donsol("build", manifest.parent)
+    assert Path("build/donsol.nes").read_bytes() == rom.read_bytes()
+
+
+def test_copy_overwrites_nothing():
+    Path("mine").mkdir()
+    Path("mine/cards.png").write_text("a week's work")
+    assert "not empty" in donsol("copy", "mine", "--art-only", status=2).stderr
+    assert contents("mine") == {"cards.png": b"a week's work"}

@@ -1,0 +1,94 @@
+"""The project's shape: its layers, its wheel and its set-up script."""
+
+import ast
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from donsol_sim import games
+from support import COMMAND, ROOT, donsol
+
+PACKAGES = [ROOT / "rom/donsol_rom", ROOT / "tools/donsol_tools", ROOT / "pysim/donsol_sim"]
+LAYERS = ["cli", "games", "conformance", "emulators", "console", "donsol_tools", "donsol_rom"]
+
+
+def layer_of(parts):
+    return next((LAYERS.index(part) for part in parts if part in LAYERS), None)
+
+
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def modules_loaded(*arguments):
+    command = [sys.executable, "-X", "importtime", *arguments]
+    trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return set(re.findall(r"\| +([a-z_]\w*)", trace))
+
+
+def test_imports_run_one_way():
+    pairs = [
+        (path, name, layer_of(path.relative_to(ROOT).parts), layer_of(name.split(".")))
+        for package in PACKAGES
+        for path in package.rglob("*.py")
+        for name in imports_of(path)
+        if name.startswith("donsol_")
+    ]
+    assert len(pairs) > 100
+    upward = [
+        (p, name) for p, name, own, other in pairs if own and other is not None and other < own
+    ]
+    assert upward == []
+
+
+@pytest.mark.parametrize("game", games.names())
+def test_the_rules_need_only_the_standard_library(game):
+    loaded = modules_loaded("-c", f"import donsol_sim.games.{game}.rules")
+    extra = loaded - modules_loaded("-c", "") - sys.stdlib_module_names - {"org"}
+    assert extra == {"donsol_sim", "donsol_tools"}
+
+
+def test_help_imports_neither_numpy_nor_numba():
+    loaded = modules_loaded(*COMMAND[1:], "--help")
+    assert "typer" in loaded
+    assert not {"numpy", "numba"} & loaded
+
+
+def test_the_wheel_is_whole_and_works_away_from_the_checkout(rom, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    wheel = zipfile.ZipFile(next(tmp_path.glob("*.whl")))
+    assert set(wheel.namelist()) >= {
+        path.relative_to(package.parent).as_posix()
+        for package in PACKAGES
+        for path in package.rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    wheel.extractall("installed")
+    # The change shows that it is the installed copy that runs.
+    manifest = Path("installed/donsol_rom/donsol/cart.toml")
+    manifest.write_text(manifest.read_text().replace('name = "donsol"', 'name = "wheel"'))
+    donsol("verify", "--games", 1, env={"PYTHONPATH": str(tmp_path / "installed")})
+    assert Path("build/wheel.nes").read_bytes() == rom.read_bytes()
+
+
+@pytest.mark.parametrize(("user", "prefix"), [(0, "+ env"), (1000, "+ sudo env")])
+def test_set_up_installs_cc65_with_sudo_only_when_not_root(tmp_path, user, prefix):
+    mocks = {"id": f"echo {user}", "sudo": '"$@"', "apt-get": 'echo "$@" >> installed'}
+    for name, script in mocks.items():
+        Path(name).write_text(f"#!/bin/sh\n{script}\n")
+        Path(name).chmod(0o755)
+    Path("env").symlink_to(shutil.which("env"))
+    command = [shutil.which("sh"), ROOT / "scripts/need.sh", "cc65"]
+    shown = subprocess.check_output(command, env={"PATH": str(tmp_path)}, text=True)
+    assert re.search(rf"^{re.escape(prefix)} .* install .* cc65$", shown, re.MULTILINE)
+    assert Path("installed").read_text().endswith(" cc65\n")
