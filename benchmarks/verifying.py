@@ -14,14 +14,14 @@ from donsol_sim.games.donsol.adapter import Adapter
 from donsol_tools.cartridge import Manifest
 
 COMPARED_GAMES = 16
-SCALING_GAMES = 400
+SCALING_GAMES, SCALING_ROUNDS = 150, 3
 MEMORY_LIMIT_MB = 400
 COMMAND = [sys.executable, "-m", "donsol_sim.cli"]
 
 
 class Cost(NamedTuple):
-    cpu: float
     wall: float
+    cpu: float
     megabytes: float
 
 
@@ -38,10 +38,9 @@ def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
     yield at_least("verify, fast core", fast, seconds["slow"] / seconds["fast"], "py65emu", 10)
 
     many = 10 * SCALING_GAMES
-    one, few, ten_times, two_jobs = (
-        _command(rom, games, jobs)
-        for games, jobs in ((1, 1), (SCALING_GAMES, 1), (many, 1), (many, 2))
-    )
+    runs = ((1, 1), (SCALING_GAMES, 1), (many, 1), (many, 2))
+    rounds = [[_command(rom, games, jobs) for games, jobs in runs] for _ in range(SCALING_ROUNDS)]
+    one, few, ten_times, two_jobs = (min(costs) for costs in zip(*rounds, strict=True))
     rate = f"{many / two_jobs.wall:,.0f} games/s"
     yield at_least("verify, two jobs (wall time)", rate, ten_times.wall / two_jobs.wall, "one", 1.7)
     growth = (ten_times.cpu - one.cpu) / (few.cpu - one.cpu)
@@ -66,4 +65,4 @@ def _command(rom: Path, games: int, jobs: int) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"donsol verify {' '.join(options)} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - start, usage.ru_maxrss / 1024)
+    return Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)

@@ -57,7 +57,7 @@ def test_a_missing_assembler_is_named():
         ("vblank = 2200", 'vblank = "fast"', "budgets.vblank: Input should be a valid integer"),
         ("vblank = 2200", "vblanc = 2200", "budgets.vblanc: unknown key"),
         ("frame = 26000", "", "budgets.frame: missing"),
-        ('name = "donsol"', 'name = "../up"', "name: String should match"),
+        ('name = "donsol"', 'name = "../up"', "name: should be a letter"),
         ("cell = [48, 72]", "cell = [40, 72]", "art.cards: size is not a whole number of cells"),
         ("[art.font]", "[art.fnot]", "art.fnot: there is no"),
         ("[budgets]", "[budgets", "not valid TOML"),

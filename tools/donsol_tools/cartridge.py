@@ -105,6 +105,7 @@ def read_manifest(path: Path) -> Manifest:
             "missing": "missing",
             "tuple_type": "should be a list in square brackets",
             "model_type": "should be a table",
+            "string_pattern_mismatch": "should be a letter a-z, then more of them, digits or _",
         }
         lines = [
             f"{path}: {'.'.join(map(str, fault['loc']))}: "
