@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all setup test accuracy bench run lint clean
+.PHONY: all setup test accuracy bench player run lint clean
 
 all: setup
 	$(BIN)/donsol build
@@ -22,6 +22,10 @@ accuracy: setup
 bench: setup
 	@sh scripts/need.sh fceux nestopia
 	$(BIN)/python -m benchmarks
+
+# Trains the fair player anew, in about half an hour.
+player: $(INSTALLED)
+	OMP_NUM_THREADS=1 $(BIN)/python -m donsol_sim.games.donsol.players.training
 
 run: setup
 	@sh scripts/need.sh fceux

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import art, frames, verifying
+from benchmarks import art, frames, simulator, verifying
 from donsol_tools.build import build
 from donsol_tools.cartridge import find_cartridge
 
@@ -14,6 +14,7 @@ with tempfile.TemporaryDirectory() as folder:
     parts = {
         "frames": frames.rows(rom, cartridge.manifest),
         "verify": verifying.rows(rom, cartridge.manifest),
+        "simulator": simulator.rows(),
         "art": art.rows(cartridge, Path(folder)),
     }
     for name in sys.argv[1:] or parts:

@@ -1,5 +1,6 @@
 """Helpers that several test modules share."""
 
+import asyncio
 import json
 import os
 import subprocess
@@ -28,6 +29,7 @@ def donsol(*arguments, status=0, env=None, cwd=None):
         text=True,
         env={**os.environ, **(env or {})},
         cwd=cwd,
+        stdin=subprocess.DEVNULL,
         timeout=600,
     )
     assert "Traceback" not in done.stderr, done.stderr
@@ -77,3 +79,18 @@ def play(pilot, words):
         for button in step.presses:
             pilot.press(button)
     return pilot.nes
+
+
+def screens_after(app, *key_groups):
+    """Presses keys in an 80×24 terminal, and returns its plain text after each group."""
+
+    async def session():
+        screens = []
+        async with app.run_test(size=(80, 24)) as pilot:
+            for keys in key_groups:
+                await pilot.press(*keys.split())
+                await pilot.pause()
+                screens.append("\n".join(s.text for s in app.screen._compositor.render_strips()))
+        return screens
+
+    return asyncio.run(session())

@@ -26,7 +26,7 @@ def test_fceux_plays_a_movie_to_the_victory(rom, victory, timed_on_the_rom):
     if timed_on_the_rom:
         movie = movies.movie_of(victory, pilot.pads, read_rom(rom))
     else:
-        movie = movies.movie_of(victory, movies.paced(Adapter(), victory), None)
+        movie = movies.paced_movie(Adapter(), victory)
     labels = rom.with_suffix(".nes.ram.nl").read_text().splitlines()
     address = {line.split("#")[1]: int(line[1:5], 16) for line in labels}
     ram = fceux.capture(rom, movie, [len(movie.rows)])[0].ram

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 import typer
 
-from donsol_sim.cli import checking, making
+from donsol_sim.cli import checking, making, simulating
 from donsol_sim.cli.output import BAD_INPUT
 from donsol_tools.errors import DonsolError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Make": [making.build, making.run, making.copy, making.art],
     "Check": [checking.verify, checking.replay, checking.check],
+    "Simulate": [simulating.play, simulating.solve, simulating.stats],
 }
 for panel, commands in PANELS.items():
     for command in commands:

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -23,7 +23,13 @@ def note(messages: Iterable[str]) -> None:
 
 def share(label: str, used: int, total: int, unit: str) -> str:
     rest = f"{total - used:,} free" if used <= total else f"{used - total:,} over"
-    return f"  {label:<11}{used:>7,} of {total:>6,} {unit}, {rest}"
+    return f"  {label:<11}{used:>7,} of {total:>7,} {unit}, {rest}"
+
+
+def table(rows: Sequence[Sequence[str]], left_aligned: int = 1) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    forms = [f"{{:{'<' if n < left_aligned else '>'}{width}}}" for n, width in enumerate(widths)]
+    return ["  ".join(forms).format(*row) for row in rows]
 
 
 @contextmanager

@@ -29,16 +29,16 @@ def script_of(movie: Movie) -> Script | None:
     return Script(comments["game"], comments["setup"], tuple(comments["moves"].split()))
 
 
-def paced(adapter: Adapter, script: Script) -> list[int]:
-    """The input for a game, timed with no cartridge at hand."""
+def paced_movie(adapter: Adapter, script: Script) -> Movie:
+    """A game, timed with no cartridge at hand."""
     pads = [0] * TITLE_FRAMES
     for button, frames in _presses(adapter.steps(script)):
         pads += [button] + [0] * (frames - 1)
-    return pads
+    return movie_of(script, pads, None)
 
 
 def retimed(adapter: Adapter, script: Script, nes: Console) -> list[int]:
-    """The same, waiting longer wherever this cartridge needs it."""
+    """The input for a game at the same pace, waiting longer wherever this cartridge needs it."""
     pilot = Pilot(nes)
     pilot.boot()
     pilot.press(0, TITLE_FRAMES)

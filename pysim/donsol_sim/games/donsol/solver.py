@@ -38,12 +38,13 @@ class Solution(NamedTuple):
     winnable: bool | None  # None: the search reached its limit.
     moves: list[int]  # Empty unless winnable.
     rooms_searched: int
+    best_xp: int  # Of any line that was tried.
 
 
 def solve(start: Game, room_limit: int = ROOM_LIMIT) -> Solution:
     """Takes the most promising node at each depth in turn, so that no dead end holds it up."""
     if start.over:
-        return Solution(start.won, [], 0)
+        return Solution(start.won, [], 0, start.xp)
     # A node is a room that was searched and the subset of it to pick; most are never followed.
     depths: list[list[tuple[float, int, float, Game, int, Heroes]]] = [
         [] for _ in range(CARD_COUNT // ROOM_SIZE + 1)
@@ -51,12 +52,15 @@ def solve(start: Game, room_limit: int = ROOM_LIMIT) -> Solution:
     serials = count()
     heroes: Heroes = {pack(start.hero): None}
     game, outlook = start, 0.0
-    depth = 0
+    depth = best_xp = 0
     for searched in range(1, room_limit + 1):
         room = _cards_of(game)
         reached = _pick_every_way({hero: heroes[hero] for hero in unbeaten(heroes)}, room)
+        if game.xp + ROOM_SIZE > best_xp:
+            picked = [subset.bit_count() for subset, alive in enumerate(reached) if alive]
+            best_xp = max(best_xp, game.xp + max(picked))
         if reached[-1] and not game.deck:
-            return Solution(True, _checked(start, reached[-1][max(reached[-1])]), searched)
+            return Solution(True, _checked(start, reached[-1][max(reached[-1])]), searched, best_xp)
         for subset, gain in _ways_out(game, room):
             if survivors := reached[subset]:
                 rank = -(outlook + gain + max(map(_HERO_WORTH.__getitem__, survivors)))
@@ -64,13 +68,13 @@ def solve(start: Game, room_limit: int = ROOM_LIMIT) -> Solution:
                 heapq.heappush(depths[(game.xp + subset.bit_count()) // ROOM_SIZE], node)
 
         if not any(depths):
-            return Solution(False, [], searched)
+            return Solution(False, [], searched, best_xp)
         depth = (depth + 1) % len(depths)
         while not depths[depth]:
             depth = (depth + 1) % len(depths)
         _, _, outlook, game, subset, survivors = heapq.heappop(depths[depth])
         game, heroes = _next_room(game, subset, survivors)
-    return Solution(None, [], room_limit)
+    return Solution(None, [], room_limit, best_xp)
 
 
 def _cards_of(game: Game) -> list[Card]:

@@ -1,0 +1,52 @@
+"""What `donsol stats` measures of Donsol."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+
+from donsol_sim.games.donsol.cards import CARD_COUNT
+from donsol_sim.games.donsol.players import lines, simple
+from donsol_sim.games.donsol.players.fair import fair
+from donsol_sim.games.donsol.players.sight import Sight, sight_of
+from donsol_sim.games.donsol.rules import Difficulty, Game, new_game
+from donsol_sim.games.donsol.solver import solve
+from donsol_sim.games.statistics import Entrant, Outcome, Study
+
+
+def played_by(player: Callable[[Sight, Random], list[int]], game: Game, chance: Random) -> Outcome:
+    moves = 0
+    while not game.over:
+        for move in player(sight_of(game), chance):
+            moves += not game.over
+            game = game.play(move)
+    return Outcome(game.won, game.xp, moves)
+
+
+def solved(game: Game, _: Random) -> Outcome:
+    solution = solve(game)
+    return Outcome(solution.winnable, solution.best_xp, len(solution.moves))
+
+
+PLAYERS: dict[str, Callable[[Game, Random], Outcome]] = {
+    "random": partial(played_by, simple.at_random),
+    "greedy": partial(played_by, simple.greedy),
+    "fair": partial(played_by, fair),
+    "solver": solved,
+}
+
+
+def study(difficulty: Sequence[str] = (), free_redeal: bool = False) -> Study:
+    chosen = [level for level in Difficulty if level.name.lower() in difficulty or not difficulty]
+    entrants = [
+        Entrant(level.name.lower(), player, partial(_play, player, level, free_redeal))
+        for level in chosen
+        for player in PLAYERS
+    ]
+    living = len(lines.heroes().all) - 1
+    facts = {"reachable_states": living, "pick_transitions": living * CARD_COUNT}
+    title = f"Donsol {'with' if free_redeal else 'without'} free redeal"
+    return Study(title, "difficulty", "XP", entrants, facts)
+
+
+def _play(player: str, level: Difficulty, free_redeal: bool, code: int, chance: Random) -> Outcome:
+    return PLAYERS[player](new_game(code, level, free_redeal), chance)

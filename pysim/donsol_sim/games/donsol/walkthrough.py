@@ -1,0 +1,25 @@
+"""The solver's answer, in words."""
+
+from donsol_sim.games.donsol import cards
+from donsol_sim.games.donsol.cards import EMPTY
+from donsol_sim.games.donsol.rules import Game, describe
+from donsol_sim.games.donsol.solver import Solution
+from donsol_sim.games.shuffle import format_code
+
+
+def lines(game: Game, solution: Solution) -> list[str]:
+    redeal = " with free redeal" * game.free_redeal
+    deal = f"{format_code(game.code)} on {game.difficulty.name.title()}{redeal}"
+    if solution.winnable is None:
+        reason = f"no win was found within the limit of {solution.rooms_searched:,} rooms"
+        return [f"{deal}: unknown; {reason}. --limit raises it."]
+    if not solution.winnable:
+        return [f"{deal} cannot be won: no line gets past {solution.best_xp} XP."]
+    found = [f"{deal} can be won in {len(solution.moves)} moves."]
+    found.append(f"     {'Room':<30}{'Move':<22}HP  DP  XP")
+    for number, move in enumerate(solution.moves, 1):
+        room = "".join(f"{'·' if card == EMPTY else cards.name(card):<7}" for card in game.room)
+        words, game = describe(game, move), game.play(move)
+        after = f"{game.hero.hp:2}  {game.hero.shield:2}  {game.xp:2}"
+        found.append(f"{number:3}  {room:<30}{words:<22}{after}")
+    return found

@@ -1,0 +1,85 @@
+"""The terminal game, through key presses. The deal 1F3A09C4 opens with 2♣ A♥ 4♦ 10♣."""
+
+from pathlib import Path
+
+from donsol_sim import Console
+from donsol_sim.console.playback import play_rows
+from donsol_sim.games.donsol.rules import Difficulty
+from donsol_sim.games.donsol.terminal import make_app
+from donsol_tools.fm2 import read_movie
+from support import donsol, screens_after
+
+CODE = 0x1F3A09C4
+
+
+def test_the_first_screen_is_whole_and_says_everything_without_colour():
+    (screen,) = screens_after(make_app(CODE), "")
+    for words in ("Normal · free redeal · deal 1F3A09C4", "HP 21/21", "DP  0", "XP  0/54"):
+        assert words in screen
+    for words in ("║ 2♣ ", "│ 10♣ ", "monster 10", "Cave Slug: lose 2.", "Donsols: 2", "q Quit"):
+        assert words in screen
+    assert "♣  ·  3  4  5  6  7  8  9   ·  J  Q  K  A" in screen
+
+
+def test_previews_come_true_and_the_cursor_skips_picked_cards():
+    keys = ("left left", "enter", "enter", "right", "left", "enter")
+    shield, monster, weaker, potion, back, _ = screens_after(make_app(CODE), *keys)
+    assert "Barrel Top: DP 4." in shield
+    assert "DP  4 (new)" in monster
+    assert "Basilisk: lose 6; the shield then stops up to 9." in monster
+    assert "HP 15/21" in weaker
+    assert "DP  4 (stops up to 9)" in weaker
+    assert "The Grail: heal 6." in potion
+    assert "║ 2♣ " in back
+
+
+def test_running_and_the_reason_against_it():
+    keys = ("down", "enter", "up enter")
+    chosen, ran, refused = screens_after(make_app(CODE, free_redeal=False), *keys)
+    assert "> Run <  allowed" in chosen
+    assert "║" not in chosen
+    assert "║ 5♦ " in ran
+    assert "You cannot run: you ran from the last room." in refused
+
+
+def test_undo_goes_back_to_the_start_and_no_further():
+    first, _, undone, stuck = screens_after(make_app(CODE), "", "enter down enter", "u u", "u")
+    assert undone.replace("Move taken back.", " " * 16) == first
+    assert "nothing to undo" in stuck
+
+
+def test_following_hints_ends_a_game_that_the_saved_movie_repeats(rom):
+    app = make_app(CODE, "hard")
+    hinted, ended = screens_after(app, "h", "h enter " * 8 + "u s s")
+    assert "Hint: " in hinted
+    assert "Saved donsol-2.fm2" in ended
+    nes = Console(rom, "fast")
+    list(play_rows(nes, read_movie(Path("donsol-1.fm2")).rows))
+    assert (nes.read("room"), nes.peek("hp")) == (bytes(app.game.room), app.game.hero.hp)
+    assert len(app.moves) == 7
+
+
+def test_both_endings_lead_to_a_new_game():
+    app = make_app(0xFFFFFFFF)
+    dead, menu, _ = screens_after(app, "enter enter enter", "enter", "down down enter")
+    assert "You died at 2 XP" in dead
+    assert "The same dungeon again" in menu
+    assert (app.game.difficulty, app.game.xp, app.moves) == (Difficulty.HARD, 0, [])
+
+    app = make_app(CODE)
+    app.history[0] = app.game._replace(deck=(), xp=50)
+    (won,) = screens_after(app, "enter enter enter enter h left down")
+    assert "You won with 15 HP" in won
+
+
+def test_the_rules_page_fits_and_closes():
+    rules, back = screens_after(make_app(CODE), "question_mark", "escape")
+    assert "John Eternal" in rules
+    assert "but not their order" in rules
+    assert "HP 21/21" in back
+
+
+def test_play_refuses_bad_input_and_no_terminal():
+    assert "not a deal code" in donsol("play", "--code", "xyz", status=2).stderr
+    assert "there is no game 'chess'" in donsol("play", "chess", status=2).stderr
+    assert "needs a terminal" in donsol("play", status=2).stderr
