@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+DUNGEONS := rom/donsol_rom/donsol/dungeons.s
 
-.PHONY: all setup test accuracy bench player run lint clean
+.PHONY: all setup test accuracy bench player dungeons run lint clean
 
 all: setup
 	$(BIN)/donsol build
@@ -26,6 +27,10 @@ bench: setup
 # Trains the fair player anew, in about half an hour.
 player: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/python -m donsol_sim.games.donsol.players.training
+
+dungeons: $(INSTALLED)
+	$(BIN)/python -m donsol_sim.games.donsol.dungeons > $(DUNGEONS).new
+	mv $(DUNGEONS).new $(DUNGEONS)
 
 run: setup
 	@sh scripts/need.sh fceux

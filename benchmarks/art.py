@@ -16,14 +16,14 @@ from donsol_tools.cartridge import Cartridge
 
 def rows(cartridge: Cartridge, scratch: Path) -> Iterator[Row]:
     sources, _ = find_pictures(cartridge, None)
-    cards = next(source for source in sources if source.name == "cards")
+    cards = next(source for source in sources if source.name == "backs")
     work = {"cartridge": sources}
-    for side in (1, 4):
+    for side in (4, 16):
         path = scratch / f"cards-{side}.png"
         pixels = np.asarray(Image.open(cards.path).convert("RGB"))
         Image.fromarray(np.tile(pixels, (side, side, 1))).save(path)
-        work[f"{side * side} sheets"] = [Source("cards", path, cell=cards.cell)]
+        work[f"side {side}"] = [Source("cards", path, cell=cards.cell)]
     seconds = best_of({name: partial(timed, partial(compile_art, work[name])) for name in work})
     yield Row("the cartridge's art", f"{seconds['cartridge']:.3f} s")
-    growth = seconds["16 sheets"] / seconds["1 sheets"]
-    yield Row("16 times the pixels", f"{seconds['16 sheets']:.3f} s", f"{growth:.1f}×", growth < 18)
+    growth = seconds["side 16"] / seconds["side 4"]
+    yield Row("16 times the pixels", f"{seconds['side 16']:.3f} s", f"{growth:.1f}×", growth < 18)

@@ -83,6 +83,7 @@ def _input(nes: Console) -> list[int]:
             for button in step.presses:
                 pilot.press(button)
             if step.state.game.won:
-                pilot.press(Button.START)
+                for button in (Button.SELECT, Button.UP, Button.A):
+                    pilot.press(button)
                 break
     return pilot.pads

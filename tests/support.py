@@ -11,6 +11,7 @@ import pytest
 
 from donsol_sim import Button, Console, DonsolError
 from donsol_sim.conformance.pilot import Pilot
+from donsol_sim.conformance.screen import FONT
 from donsol_sim.emulators import nestopia
 from donsol_sim.games.donsol import script
 from donsol_tools.build import build
@@ -64,7 +65,8 @@ def changed_rom(folder, *changes):
 
 
 def at_title(rom, core="py65emu", **options):
-    pilot = Pilot(Console(rom, core, **options))
+    allow = {"unwritten-ram": ["kept_signature"]}
+    pilot = Pilot(Console(rom, core, allow=allow, core_routines=["pad_read"], **options))
     pilot.boot()
     return pilot
 
@@ -72,6 +74,26 @@ def at_title(rom, core="py65emu", **options):
 def press(pilot, names):
     for name in names.split():
         pilot.press(Button[name])
+
+
+def started(rom, code=1, core="fast", difficulty=0):
+    pilot = at_title(rom, core)
+    pilot.nes.poke("deal_code", code.to_bytes(4, "little"))
+    pilot.nes.poke("difficulty", difficulty)
+    press(pilot, "START")
+    return pilot
+
+
+def card_on_screen(nes, slot):
+    column = nes.address("CARDS_COLUMN") + slot * nes.address("CARD_PITCH")
+    left, top = column * 8 - nes.address("ROOM_SCROLL"), nes.address("CARDS_ROW") * 8
+    return nes.screenshot().crop((left, top, left + 48, top + 72))
+
+
+def text_on_screen(nes):
+    font = nes.read("art_font", len(FONT))
+    signs = [FONT[font.index(t)] if t in font else " " for t in nes.read_vram(0x2000, 960)]
+    return "\n".join("".join(signs[start : start + 32]) for start in range(0, 960, 32))
 
 
 def play(pilot, words):

@@ -50,10 +50,11 @@ def test_a_full_table_fits_when_two_palettes_differ_only_in_order():
 
 
 def test_pictures_share_tiles(tmp_path):
-    sources = [Source(name, tmp_path / f"{name}.png") for name in "ab"]
+    sheet = Source("sheet", tmp_path / "sheet.png", cell=(16, 16), on="screen")
+    sources = [Source("screen", tmp_path / "screen.png"), sheet]
     for source, palette in zip(sources, PALETTES, strict=False):
         painted(screen(2, [palette], tile_count=30)).save(source.path)
-    assert len(compile_art(sources).background.tiles) == 30
+    assert len(compile_art(sources).screens["screen"].tiles) == 30
 
 
 def test_sprites_share_tiles_under_flips():

@@ -4,7 +4,7 @@ import numpy as np
 from pictures import painted, screen
 from PIL import Image
 
-from support import at_title, donsol, donsol_json, press
+from support import card_on_screen, donsol, donsol_json, started
 
 
 def test_art_writes_its_files_and_a_preview():
@@ -27,13 +27,20 @@ def test_a_repainted_card_is_on_the_screen_and_the_rest_is_stock():
     donsol("build", "--art", "mine")
     donsol("verify", "--rom", "build/donsol.nes", "--core", "fast")
 
-    pilot = at_title("build/donsol.nes", "fast")
-    press(pilot, "START")
-    pilot.nes.poke("room+1", 0)
-    pilot.nes.run(20)
-    row, column = divmod(pilot.nes.address("CARDS_AT") + pilot.nes.address("CARD_PITCH"), 32)
-    shown = np.array(pilot.nes.screenshot())[row % 32 * 8 :, column * 8 - 4 :][:72, :48]
-    assert np.array_equal(shown, np.array(sheet)[:72, :48])
+    nes = started("build/donsol.nes").nes
+    nes.poke("room+2", 0)
+    nes.run(30)
+    assert card_on_screen(nes, 2).tobytes() == sheet.crop((0, 0, 48, 72)).tobytes()
+
+
+def test_a_card_with_too_many_tiles_of_its_own_is_pointed_out():
+    donsol("copy", "mine", "--art-only")
+    sheet = np.array(Image.open("mine/cards.png").convert("RGB"))
+    sheet[72:144, 96:144] *= np.random.default_rng(1).integers(2, size=(72, 48, 1), dtype=np.uint8)
+    Image.fromarray(sheet).save("mine/cards.png")
+    errors = donsol("build", "--art", "mine", status=2).stderr
+    assert "mine/cards.png: (96, 72)" in errors
+    assert "The busiest cell, which is marked, has 54 tiles" in errors
 
 
 def test_a_failed_build_keeps_the_rom_and_a_mended_one_drops_the_marks(rom):

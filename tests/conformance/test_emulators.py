@@ -52,7 +52,7 @@ def test_an_untyped_code_is_the_same_there(rom, emulator):
 
 def test_one_byte_or_one_pixel_is_a_disagreement(rom, emulator):
     pilot = at_title(rom, "fast")
-    press(pilot, "UP A START")
+    press(pilot, "DOWN DOWN A A START")
     wrong_byte, wrong_pixel = (Checkpoint.of(pilot.nes, "") for _ in range(2))
     wrong_byte.ram[pilot.nes.address("hp")] = 20
     wrong_pixel.picture[239, 255] = 0x30

@@ -41,7 +41,7 @@ def test_it_writes_the_last_frame_and_the_whole_movie(recorded):
 def test_our_movie_is_timed_anew_for_another_build(recorded, tmp_path):
     movie, picture = recorded
     write_movie(Path("game.fm2"), movie)
-    dawdle = ".repeat 90\njsr nmi_wait\n.endrepeat\njsr game_init"
+    dawdle = ".repeat 90\njsr next_frame\n.endrepeat\njsr game_init"
     slower = changed_rom(tmp_path, ("core/main.s", "jsr game_init", dawdle))
     options = ["--rom", slower, "--core", "fast", "--png", "end.png"]
     assert donsol_json("replay", "game.fm2", *options)["retimed"]

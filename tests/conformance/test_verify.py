@@ -15,18 +15,29 @@ BURN = "ldx #{}\n@burn:\n.repeat {}\nnop\n.endrepeat\ndex\nbne @burn\n"
 
 # The file, a line of it, what replaces the line, the kind of failure, and words of its message.
 FAULTS = {
-    "card value": ("hero.s", "11, 13, 15, 17", "11, 13, 14, 17", "mismatch", "^(hp|shield_wear) "),
-    "run rule": ("rules.s", "beq ran_already", "beq allowed", "mismatch", "^(room|deck_count) "),
-    "stale HUD": ("hud.s", "lda xp", "lda #0", "mismatch", "^XP on screen is ' 0'"),
-    "stale card": ("room_view.s", "cpx #ROOM_SIZE", "cpx #3", "mismatch", "^card 4 on screen"),
-    "card palette": ("room_view.s", "lda art_cards_palettes,y", "lda #0", "mismatch", "palette of"),
+    "card value": ("hero.s", "11, 13, 15, 17", "11, 13, 14, 17", "mismatch", "MONSTER 14"),
+    "run rule": ("rules.s", "beq ran_already", "beq allowed", "mismatch", "^the status .*B:RUN"),
+    "shield rule": ("hero.s", "sty shield_wear", "nop", "mismatch", "^shield_wear "),
+    "stale HUD": ("room_hud.s", "lda xp", "lda #0", "mismatch", "^XP on screen is ' 0'"),
+    "stale card": ("room_cards.s", "cpx #ROOM_SIZE", "cpx #3", "mismatch", "^card 4 on screen"),
+    "card palette": (
+        "room_cards.s",
+        "ldx art_cards_palettes,y",
+        "ldx #0",
+        "mismatch",
+        "palette of",
+    ),
+    "card tiles": ("room_cards.s", "adc #CARD_TILES", "adc #0", "mismatch", "^the tiles of card"),
+    "preview": ("room_text.s", "    adc #1\n", "", "mismatch", "^the preview is ' *HEAL"),
+    "unseen cards": ("unseen.s", "ldx deck-1,y", "ldx deck,y", "mismatch", "unseen screen"),
+    "best score": ("setup.s", "sta best_xp,x", "nop", "mismatch", "title screen"),
     "biased shuffle": ("core/random.s", "bne draw", "lda highest", "mismatch", "^room "),
     "slow NMI": (
         *("core/nmi.s", "jsr vram_drain", "jsr vram_drain\n" + BURN.format(35, 1)),
         *("overrun", r"^frame \d+ .* vblank budget.* nmi \("),
     ),
     "slow pad": (
-        *("core/pad.s", "ldx pad_held", BURN.format(250, 5) + "ldx pad_held"),
+        *("core/pad.s", "ldx first_held", BURN.format(250, 5) + "ldx first_held"),
         *("overrun", "core budget.* in pad_read"),
     ),
     "slow rules": (
@@ -60,9 +71,9 @@ def test_a_planted_fault_is_caught(tmp_path, fault):
 
 
 def test_a_mismatch_is_named_and_its_movie_shows_it(tmp_path):
-    failure = failure_of(tmp_path, *FAULTS["card value"][:3])
+    failure = failure_of(tmp_path, *FAULTS["shield rule"][:3])
     assert re.match(r"code=[0-9A-F]{8} ", failure["setup"])
-    assert re.match(r"move \d+, pick K[♠♣]", failure["move"])
+    assert re.match(r"move \d+, pick \w+♦", failure["move"])
     nes = Console("build/donsol.nes", "fast")
     list(play_rows(nes, read_movie(Path(failure["movie"])).rows))
     assert nes.peek(failure["field"]) == int(failure["rom"]) != int(failure["engine"])

@@ -7,7 +7,7 @@ from donsol_sim import Button
 from donsol_sim.conformance.pilot import Pilot
 from donsol_sim.games.donsol.rules import Difficulty, new_game
 from donsol_tools.cartridge import STOCK
-from support import at_title, play, press
+from support import at_title, card_on_screen, play, press, started, text_on_screen
 
 STATE = "screen hp shield shield_wear potion_sick ran_last xp room cursor deck deck_count"
 
@@ -18,13 +18,6 @@ def state(nes):
 
 def code_of(nes):
     return int.from_bytes(nes.read("deal_code"), "little")
-
-
-def started(rom, code=1, **options):
-    pilot = at_title(rom, **options)
-    pilot.nes.poke("deal_code", code.to_bytes(4, "little"))
-    press(pilot, "START")
-    return pilot
 
 
 def test_worked_cases(rom):
@@ -48,15 +41,15 @@ def test_left_and_right_wrap_on_the_title_and_in_a_room(rom):
 
 def test_typing_a_code_and_taking_it_back(rom):
     pilot = at_title(rom)
-    press(pilot, "UP A DOWN LEFT UP UP A")
+    press(pilot, "DOWN DOWN A A DOWN LEFT UP UP A")
     assert (code_of(pilot.nes), pilot.nes.peek("screen")) == (0xF0000002, 0)
-    press(pilot, "A B START")
+    press(pilot, "DOWN DOWN A A B START")
     assert code_of(pilot.nes) not in (0, 0xF0000002)
 
 
 def test_a_typed_code_of_zero_is_a_code(rom):
     pilot = at_title(rom)
-    press(pilot, "UP A START")
+    press(pilot, "DOWN DOWN A A START")
     assert (code_of(pilot.nes), pilot.nes.read("room")) == (0, bytes(new_game(0).room))
 
 
@@ -92,10 +85,10 @@ def test_power_on_memory_changes_nothing(rom, memory):
 
 
 def test_a_game_after_an_ending_or_reset_is_like_the_first(rom, victory):
-    first = started(rom, core="fast").nes
+    first = started(rom).nes
     pilot = at_title(rom, "fast")
     assert play(pilot, victory).peek("screen") == 3
-    press(pilot, "START LEFT")
+    press(pilot, "START UP A LEFT")
     for _ in ("after the ending", "after Reset"):
         pilot.nes.poke("deal_code", 1)
         press(pilot, "START")
@@ -108,16 +101,85 @@ def test_a_game_after_an_ending_or_reset_is_like_the_first(rom, victory):
 
 
 def test_every_card_on_screen_is_its_picture(rom):
-    nes = started(rom, core="fast").nes
+    nes = started(rom).nes
     sheet = Image.open(STOCK / "donsol/art/cards.png").convert("RGB")
-    row, column = divmod(nes.address("CARDS_AT") + 2 * nes.address("CARD_PITCH") - 0x2000, 32)
-    left, top = column * 8 - nes.peek("display_scroll_x"), row * 8
     faces = set()
     for card in range(54):
-        nes.poke("room+2", card)
-        nes.run(20)
+        slot = 2 + card % 2  # Away from the cursor.
+        nes.poke(f"room+{slot}", card)
+        nes.run(30)
         x, y = card % 13 * 48, card // 13 * 72
-        face = nes.screenshot().crop((left, top, left + 48, top + 72)).tobytes()
+        face = card_on_screen(nes, slot).tobytes()
         assert face == sheet.crop((x, y, x + 48, y + 72)).tobytes(), card
         faces.add(face)
     assert len(faces) == 54
+
+
+def test_the_gauges_follow_the_numbers_and_show_sickness(rom):
+    nes = started(rom).nes
+
+    def gauge(left, **values):
+        for label, value in values.items():
+            nes.poke(label, value)
+        nes.run(4)
+        line = nes.picture()[35, left : left + 56]
+        return int((line != 0x0F).sum()), int(line[0])
+
+    for label, left, full in (("hp", 20, 21), ("shield", 100, 11), ("xp", 180, 54)):
+        lengths = [gauge(left, **{label: value})[0] for value in range(full + 1)]
+        assert all(abs(length - 56 * n / full) < 4 for n, length in enumerate(lengths)), label
+    assert gauge(20, potion_sick=1)[1] != gauge(20, potion_sick=0)[1]
+
+
+def test_the_best_score_and_the_mark_of_a_win_outlast_reset(rom, victory):
+    pilot = at_title(rom, "fast", power_on=3)
+    assert pilot.nes.read("best_xp") == bytes(4)
+    play(pilot, victory).reset()
+    pilot.nes.run(2)
+    pilot.boot()
+    assert "BEST" not in text_on_screen(pilot.nes)
+    press(pilot, "RIGHT")
+    assert "BEST 54 XP *" in text_on_screen(pilot.nes)
+
+
+def test_the_ending_follows_by_itself_and_offers_a_new_dungeon(rom):
+    pilot = started(rom)
+    pilot.nes.poke("room", 52)
+    press(pilot, "A")
+    pilot.nes.run(200)
+    assert "SLAIN BY SUN DONSOL" in text_on_screen(pilot.nes)
+    press(pilot, "A")
+    assert code_of(pilot.nes) not in (0, 1)
+    assert pilot.nes.read("room") == bytes(new_game(code_of(pilot.nes)).room)
+
+
+def test_pausing_shows_the_rules_and_a_way_to_quit(rom):
+    pilot = started(rom)
+    press(pilot, "START DOWN LEFT")
+    assert "EXPERT: NEVER" in text_on_screen(pilot.nes)
+    press(pilot, "B")
+    assert pilot.nes.peek("screen") == 1
+    press(pilot, "START UP A")
+    assert pilot.nes.peek("screen") == 0
+
+
+def test_the_title_offers_lessons_and_credits(rom):
+    pilot = at_title(rom, "fast")
+    press(pilot, "UP UP A LEFT")
+    lessons = []
+    while pilot.nes.peek("screen"):
+        lessons.append(text_on_screen(pilot.nes))
+        press(pilot, "A")
+    assert len(set(lessons)) == 9
+    assert "1/9" in lessons[0]
+    press(pilot, "UP START")
+    assert "JOHN ETERNAL" in text_on_screen(pilot.nes)
+    press(pilot, "B")
+    assert (pilot.nes.peek("screen"), pilot.nes.hazards) == (0, [])
+
+
+def test_the_second_pad_works_too(rom):
+    nes = started(rom).nes
+    nes.run(5, Button.RIGHT)
+    nes.run(5, Button.RIGHT, Button.RIGHT)
+    assert nes.peek("cursor") == 2

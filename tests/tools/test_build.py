@@ -25,15 +25,16 @@ def test_the_header_is_right_and_the_use_is_reported():
     usage = donsol_json("build")["usage"]
     rom = read_rom(Path("build/donsol.nes"))
     assert (rom.system, rom.header_faults) == ("NTSC", ())
-    assert (usage["prg"]["total"], usage["chr"]["total"]) == (len(rom.prg), len(rom.chr))
-    assert usage["prg"]["used"] == len(rom.prg[:-6].rstrip(b"\xff")) + 6
+    assert usage["prg"]["total"] == len(rom.prg)
+    assert usage["code"]["used"] == len(rom.prg[-0x4000:-6].rstrip(b"\xff")) + 6
+    assert usage["data"]["used"] == len(rom.prg[:0x4000].rstrip(b"\xff"))
 
 
 def test_fceux_gets_the_published_labels(rom):
     ram = rom.with_suffix(".nes.ram.nl").read_text()
     assert set(PUBLISHED.split()) <= set(re.findall(r"^\$0[0-7]..#(\w+)#", ram, re.MULTILINE))
     reset = int.from_bytes(read_rom(rom).prg[-4:-2], "little")
-    assert f"${reset:04X}#reset#" in rom.with_suffix(".nes.0.nl").read_text()
+    assert f"${reset:04X}#reset#" in rom.with_suffix(".nes.7.nl").read_text()
 
 
 def test_an_assembler_error_has_its_line_and_the_last_rom_stays(tmp_path):
@@ -59,7 +60,8 @@ def test_a_missing_assembler_is_named():
         ("frame = 26000", "", "budgets.frame: missing"),
         ('name = "donsol"', 'name = "../up"', "name: should be a letter"),
         ("cell = [48, 72]", "cell = [40, 72]", "art.cards: size is not a whole number of cells"),
-        ("[art.font]", "[art.fnot]", "art.fnot: there is no"),
+        ("\nfont =", "\nfnot =", "art.fnot: there is no"),
+        ('on = "room"', 'on = "font"', "art.cards.on: 'font' is not a 256×240 picture"),
         ("[budgets]", "[budgets", "not valid TOML"),
     ],
 )

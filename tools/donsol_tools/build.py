@@ -1,25 +1,28 @@
 """From a cartridge's folder to a .nes file."""
 
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from donsol_tools import cc65
-from donsol_tools.art.assembly import assembly_files
+from donsol_tools.art import assembly as art_assembly
 from donsol_tools.art.compiler import Art, compile_art
 from donsol_tools.art.faults import explaining_faults
 from donsol_tools.art.folders import find_pictures
-from donsol_tools.art.tiles import TILE_LIMIT
+from donsol_tools.art.streaming import tiles_needed
+from donsol_tools.art.tiles import TILE_BYTES, TILE_LIMIT
 from donsol_tools.cartridge import Cartridge
 from donsol_tools.fceux_labels import label_files
 from donsol_tools.files import write_all
-from donsol_tools.ines import read_rom
+from donsol_tools.ines import CHR_BANK_SIZE, PRG_BANK_SIZE, read_rom
+from donsol_tools.music import assembly as music_assembly
+from donsol_tools.music.score import MUSIC_FILE, read_music
 from donsol_tools.symbols import Symbols
 
 RAM_SIZE = 0x800
 STACK_SIZE = 0x100
-TILE_BYTES = 16
 
 
 class Use(NamedTuple):
@@ -30,7 +33,8 @@ class Use(NamedTuple):
 @dataclass(frozen=True)
 class Build:
     rom: Path
-    usage: dict[str, Use]
+    usage: dict[str, Use]  # In bytes.
+    tiles: dict[str, Use]  # By screen, and for the sprites.
     notes: list[str]
 
 
@@ -45,34 +49,42 @@ def build(
     sources, notes = find_pictures(cartridge, art_folder)
     with explaining_faults(sources, output):
         art = compile_art(sources, palette_file)
+    music = read_music(cartridge.folder / MUSIC_FILE)
 
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
-        write_all(scratch, assembly_files(art))
+        write_all(scratch, art_assembly.assembly_files(art) | music_assembly.assembly_files(music))
         folders = {cartridge.folder: name, cartridge.core: "core", scratch: "generated"}
         code = [
             file
             for folder in (cartridge.core, cartridge.folder, scratch)
             for file in sorted(folder.glob("[!.]*.s"))
         ]
-        linked = cc65.assemble_and_link(name, code, cartridge.core / "nrom.cfg", folders, scratch)
+        linked = cc65.assemble_and_link(name, code, cartridge.core / "unrom.cfg", folders, scratch)
         symbols = Symbols(scratch / f"{name}.dbg")
         rom = read_rom(scratch / f"{name}.nes")
 
     files = {f"{name}.nes": linked.rom, f"{name}.dbg": linked.debug_file}
     write_all(output, files | label_files(f"{name}.nes", symbols))
-    usage = _usage(symbols, art, len(rom.prg), len(rom.chr))
-    return Build(output / f"{name}.nes", usage, notes + art.notes + linked.warnings)
+    tables = art.screens | {"sprites": art.sprites}
+    tiles = {screen: Use(tiles_needed(table), TILE_LIMIT) for screen, table in tables.items()}
+    usage = _usage(symbols, art, len(rom.prg))
+    return Build(output / f"{name}.nes", usage, tiles, notes + art.notes + linked.warnings)
 
 
-def _usage(symbols: Symbols, art: Art, prg_size: int, chr_size: int) -> dict[str, Use]:
-    segments = symbols.segments.values()
-    background, sprites = len(art.background.tiles), len(art.sprites.tiles)
-    variables = sum(segment.size for segment in segments if segment.prg_offset is None)
+def _usage(symbols: Symbols, art: Art, prg_size: int) -> dict[str, Use]:
+    banks: Counter[int | None] = Counter()
+    for segment in symbols.segments.values():
+        if segment.prg_offset is None:
+            banks[None] += segment.size
+        elif segment.start >= 0x8000:
+            banks[segment.prg_offset // PRG_BANK_SIZE] += segment.size
+    ram = banks.pop(None) + STACK_SIZE
+    tiles = max(tiles_needed(table) for table in art.screens.values()) + len(art.sprites.tiles)
     return {
-        "prg": Use(sum(segment.size for segment in segments if segment.start >= 0x8000), prg_size),
-        "chr": Use((background + sprites) * TILE_BYTES, chr_size),
-        "ram": Use(variables + STACK_SIZE, RAM_SIZE),
-        "background_tiles": Use(background, TILE_LIMIT),
-        "sprite_tiles": Use(sprites, TILE_LIMIT),
+        "prg": Use(banks.total(), prg_size),
+        "code": Use(banks[prg_size // PRG_BANK_SIZE - 1], PRG_BANK_SIZE),
+        "data": Use(banks[0], PRG_BANK_SIZE),
+        "chr": Use(tiles * TILE_BYTES, CHR_BANK_SIZE),
+        "ram": Use(ram, RAM_SIZE),
     }

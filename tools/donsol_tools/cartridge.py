@@ -1,31 +1,26 @@
 """A cartridge's folder and its cart.toml."""
 
 import shutil
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
 import pydantic
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
+from pydantic import Field, StrictBool, StrictInt
 
 import donsol_rom
+from donsol_tools.art.source import SCREEN_SIZE
 from donsol_tools.errors import DonsolError
-from donsol_tools.files import read_text
+from donsol_tools.tables import Label, Table, read_toml
 
 STOCK = Path(donsol_rom.__file__).parent
 MANIFEST = "cart.toml"
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
-ArtName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,63}$")]  # Becomes part of a label.
 Pixels = Annotated[StrictInt, Field(ge=8, le=4096, multiple_of=8)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Budgets(_Table):
+class Budgets(Table):
     """NTSC CPU cycles. The ceilings keep a margin below what the hardware allows."""
 
     vblank: Annotated[StrictInt, Field(gt=0, le=2200)]
@@ -34,11 +29,17 @@ class Budgets(_Table):
     core_routines: tuple[str, ...] = ()  # Counted toward `core`, besides the NMI handler.
 
 
-class ArtEntry(_Table):
+class ArtEntry(Table):
     size: tuple[Pixels, Pixels]
     cell: tuple[Pixels, Pixels] | None = None
     cells: Annotated[StrictInt, Field(gt=0)] | None = None
     sprites: StrictBool = False
+    on: Label | None = None  # The screen that a sheet is drawn on. None: all of them.
+    slots: Annotated[StrictInt, Field(gt=0, le=16)] | None = None  # See art/streaming.py.
+
+    @property
+    def is_screen(self) -> bool:
+        return self.size == SCREEN_SIZE and not self.cell and not self.sprites
 
     @pydantic.model_validator(mode="after")
     def _cells_fit(self) -> Self:
@@ -47,15 +48,32 @@ class ArtEntry(_Table):
             raise ValueError("size is not a whole number of cells")
         if (self.cells or 0) > (width // cell_width) * (height // cell_height):
             raise ValueError("the picture does not hold that many cells")
+        if self.sprites and (cell_width > 256 or cell_height > 240):
+            raise ValueError("a cell of sprites has to fit on the screen")
+        if self.on and (self.sprites or self.is_screen):
+            raise ValueError("only a sheet of background tiles is `on` a screen")
+        if self.slots and not self.on:
+            raise ValueError("a sheet with `slots` has to be `on` one screen")
         return self
 
 
-class Manifest(_Table):
+class Manifest(Table):
     name: Name
     game: Name | None = None  # Whose rules `verify` holds the cartridge to.
     budgets: Budgets
-    art: dict[ArtName, ArtEntry] = {}
-    allow: dict[str, tuple[str, ...]] = {}  # Hazard names, each with the labels where it is meant.
+    art: dict[Label, ArtEntry] = Field(default_factory=dict)
+    # Hazard names, each with the labels where it is meant.
+    allow: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+
+    @pydantic.model_validator(mode="after")
+    def _sheets_are_on_screens(self) -> Self:
+        streamed = [entry.on for entry in self.art.values() if entry.slots]
+        for name, entry in self.art.items():
+            if entry.on and not (entry.on in self.art and self.art[entry.on].is_screen):
+                raise ValueError(f"art.{name}.on: {entry.on!r} is not a 256×240 picture")
+            if entry.slots and streamed.count(entry.on) > 1:
+                raise ValueError(f"art.{name}.slots: only one sheet on a screen can have them")
+        return self
 
 
 @dataclass(frozen=True)
@@ -91,28 +109,7 @@ def find_cartridge(cart: str) -> Cartridge:
             f"{cart} is neither a stock cartridge ({', '.join(stock_names())})"
             f" nor a folder that holds a {MANIFEST}"
         )
-    return Cartridge(folder, read_manifest(folder / MANIFEST))
-
-
-def read_manifest(path: Path) -> Manifest:
-    try:
-        return Manifest.model_validate(tomllib.loads(read_text(path, "manifest", limit_mb=1)))
-    except tomllib.TOMLDecodeError as error:
-        raise DonsolError(f"{path}: not valid TOML: {error}") from None
-    except pydantic.ValidationError as error:
-        wording = {
-            "extra_forbidden": "unknown key",
-            "missing": "missing",
-            "tuple_type": "should be a list in square brackets",
-            "model_type": "should be a table",
-            "string_pattern_mismatch": "should be a letter a-z, then more of them, digits or _",
-        }
-        lines = [
-            f"{path}: {'.'.join(map(str, fault['loc']))}: "
-            + wording.get(fault["type"], fault["msg"].removeprefix("Value error, "))
-            for fault in error.errors()
-        ]
-        raise DonsolError("\n".join(lines)) from None
+    return Cartridge(folder, read_toml(folder / MANIFEST, "manifest", Manifest))
 
 
 def copy_cartridge(cartridge: Cartridge, target: Path, art_only: bool) -> None:

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
     from donsol_tools.build import Build
 
 USAGE_LABELS = {
-    "prg": ("PRG", "bytes"),
-    "chr": ("CHR", "bytes"),
-    "ram": ("RAM", "bytes"),
-    "background_tiles": ("background", "tiles"),
-    "sprite_tiles": ("sprites", "tiles"),
+    "prg": "PRG",
+    "code": " code bank",
+    "data": " data bank",
+    "chr": "CHR",
+    "ram": "RAM",
 }
 
 
@@ -36,9 +36,11 @@ def build(
 ) -> None:
     """Compile the art and assemble the ROM, with its debug and label files."""
     built = build_cart(cart, output, art, palette)
-    usage = {name: use._asdict() for name, use in built.usage.items()}
-    lines = [share(label, *built.usage[key], unit) for key, (label, unit) in USAGE_LABELS.items()]
-    report(as_json, {"ok": True, "rom": built.rom, "usage": usage}, [f"Built {built.rom}", *lines])
+    usage, tiles = ({k: use._asdict() for k, use in u.items()} for u in (built.usage, built.tiles))
+    lines = [f"Built {built.rom}"]
+    lines += [share(label, *built.usage[key], "bytes") for key, label in USAGE_LABELS.items()]
+    lines += [share(screen, *use, "tiles") for screen, use in built.tiles.items()]
+    report(as_json, {"ok": True, "rom": built.rom, "usage": usage, "tiles": tiles}, lines)
 
 
 def run(

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from donsol_sim.console.console import Console
 from donsol_sim.console.structs import view
+from donsol_tools.art.tiles import TILE_BYTES
 from donsol_tools.buttons import Button
 
 RAM_SIZE = 0x800
@@ -28,15 +30,16 @@ class Step(NamedTuple):
     label: str
     presses: tuple[Button, ...]  # The game settles after each.
     state: Any  # The engine's state after the step.
+    words: int = 0  # How many of the script's moves lead up to here.
     tallies: tuple[str, ...] = ()  # What the step counts as in the report, such as "moves".
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """A named part of the RAM or of the first nametable."""
+    """A named part of the RAM, the first nametable or the background's tiles."""
 
     name: str
-    places: NDArray[np.intp]  # In an observation.
+    places: slice | NDArray[np.intp]  # In an observation.
     show: Callable[[bytes], str]
     masks: NDArray[np.uint8] | None = None
 
@@ -56,14 +59,22 @@ class Adapter(Protocol):
 
 
 def observe(nes: Console) -> NDArray[np.uint8]:
-    """The RAM, followed by the first nametable."""
+    """The RAM, the first nametable, and the first 256 tiles of CHR RAM."""
     s = nes._state
-    parts = [view(s.ram), view(s.video.nametables)[:0x400]]
+    parts = [view(s.ram), view(s.video.nametables)[:0x400], view(s.video.chr_ram)[:0x1000]]
     return np.concatenate(parts, dtype=np.uint8, casting="unsafe")
 
 
 def ram_probe(nes: Console, label: str, size: int, show: Callable[[bytes], str]) -> Probe:
-    return Probe(label, (nes.address(label) + np.arange(size)) % RAM_SIZE, show)
+    start = nes.address(label) % RAM_SIZE
+    return Probe(label, slice(start, start + size), show)
+
+
+def patterns_probe(name: str, first_tile: int, tiles: int) -> Probe:
+    start = RAM_SIZE + 0x400 + first_tile * TILE_BYTES
+    return Probe(
+        name, slice(start, start + tiles * TILE_BYTES), lambda data: f"CRC {crc32(data):X}"
+    )
 
 
 def tiles_probe(
@@ -76,7 +87,7 @@ def tiles_probe(
 
 def palettes_probe(name: str, tiles: Probe) -> Probe:
     """The attribute bits over those tiles. Expect them with `in_palette`."""
-    rows, columns = np.divmod(tiles.places - RAM_SIZE, 32)
+    rows, columns = np.divmod(np.r_[tiles.places] - RAM_SIZE, 32)
     blocks = np.unique(np.stack([rows // 2, columns // 2]), axis=1)
     places = RAM_SIZE + ATTRIBUTES - NAMETABLE + blocks[0] // 2 * 8 + blocks[1] // 2
     shifts = blocks[0] % 2 * 4 + blocks[1] % 2 * 2

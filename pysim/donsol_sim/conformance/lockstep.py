@@ -83,8 +83,7 @@ class Lockstep:
         try:
             pilot.boot()
             for step in self.adapter.steps(script):
-                label = step.label
-                moves_made += "moves" in step.tallies
+                label, moves_made = step.label, step.words
                 for button in step.presses:
                     pilot.press(button)
                 worst = nes.worst_cycles

@@ -9,10 +9,11 @@ from donsol_sim.console.playback import rows_for
 from donsol_tools.fm2 import Movie
 from donsol_tools.ines import Rom
 
-# Slow enough to follow, and longer than the cartridge ever needs.
+# Slow enough to follow. The cartridge keeps the presses that come while it is busy.
 TITLE_FRAMES = 60
 PRESS_FRAMES = 8
-STEP_FRAMES = 45
+STEP_FRAMES = 30
+ENDING_FRAMES = 240
 
 
 def movie_of(script: Script, pads: list[int], rom: Rom | None) -> Movie:
@@ -51,3 +52,5 @@ def _presses(steps: Iterator[Step]) -> Iterator[tuple[int, int]]:
     for step in steps:
         for number, button in enumerate(step.presses, 1):
             yield int(button), STEP_FRAMES if number == len(step.presses) else PRESS_FRAMES
+    if {"wins", "deaths"}.intersection(step.tallies):
+        yield 0, ENDING_FRAMES

@@ -27,6 +27,7 @@ from donsol_tools.opcodes import OPCODES, SIZES, Mode, opcode_of
 _BITS: dict[Any, int] = {key: flag.value for flag in FlagBit for key in (flag, flag.name)}
 _ZERO_AND_NEGATIVE = [value & NEGATIVE | (ZERO if value == 0 else 0) for value in range(256)]
 
+FIXED_BANK = 0xC000
 BOUND_LIMIT = 8192  # Code in RAM may rewrite its operands without end.
 
 # Opcode, size, next address, last byte, py65emu's method, its argument, and the entry of WATCHED.
@@ -74,6 +75,7 @@ class Py65emuCore(CPU):
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
         self.decoded: dict[int, _Decoded] = {}  # By address, for the ROM that is mapped.
+        self.switchable: list[int] = []  # Those of them that a change of bank outdates.
         self.bind = lru_cache(BOUND_LIMIT)(self._bind)
 
     def advance(self, frames: int, pad1: int, pad2: int) -> bool:
@@ -118,6 +120,8 @@ class Py65emuCore(CPU):
         found = (opcode, size, following, self.data, *self.bind(opcode, operand), watched)
         if in_rom:
             self.decoded[at] = found
+            if at < FIXED_BANK + waits.LONGEST_LOOP:
+                self.switchable.append(at)
         return found
 
     # The registers and the clock live in plain attributes while instructions run.
@@ -147,7 +151,8 @@ class Py65emuCore(CPU):
             self.bank = board.prg_low
             banks = (self.prg[start : start + 0x4000] for start in (self.bank, board.prg_high))
             self.rom = b"".join([bytes(0x8000), *banks])
-            self.decoded.clear()
+            while self.switchable:
+                del self.decoded[self.switchable.pop()]
 
     def _on_bus(self, access: Callable[..., Any], *arguments: int) -> int:
         cpu = self.s.cpu

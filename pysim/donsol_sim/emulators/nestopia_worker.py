@@ -20,7 +20,6 @@ OPTIONS = {
     "nestopia_overscan_v": "disabled",
     "nestopia_overscan_v_top": "0",
     "nestopia_overscan_v_bottom": "0",
-    "nestopia_favored_system": "ntsc",
 }
 
 
@@ -35,13 +34,16 @@ class LastFrame(libretro.ArrayVideoDriver):  # type: ignore[misc]
 
 
 @contextmanager
-def session(core: str, rom: Path, pads: Iterable[int], video: LastFrame) -> Iterator[Any]:
+def session(
+    core: str, rom: Path, pads: Iterable[int], video: LastFrame, system: str = "ntsc"
+) -> Iterator[Any]:
     states = [
         libretro.JoypadState(**{str(b.name).lower(): bool(pad & b) for b in Button})
         for pad in range(256)
     ]
     builder = libretro.defaults(core).with_content(str(rom)).with_video(video).with_log(None)
-    builder = builder.with_options(OPTIONS).with_input(lambda: (states[pad] for pad in pads))
+    builder = builder.with_options(OPTIONS | {"nestopia_favored_system": system})
+    builder = builder.with_input(lambda: (states[pad] for pad in pads))
     with builder.build() as running:
         running.set_controller_port_device(0, JOYPAD)  # Input is ignored without it.
         yield running

@@ -1,77 +1,175 @@
-; Whole screens, which load with rendering off.
+; Whole screens, which load with rendering off, and the fades between them.
 
 .include "nes.inc"
 .include "art.inc"
+.include "display.inc"
+.include "far.inc"
+.include "main.inc"
+.include "sprites.inc"
+.include "vram.inc"
 
-.export display_init, display_load, display_show
-.exportzp display_mask, display_scroll_x
-.import attributes, nmi_wait, sprites_clear
+.import attributes, next_frame
+.importzp nmi_count
+
+SHADE = $10                     ; the step between a hue's four colours
+DARK = 4 * SHADE
+BLACK = $0F
+BLACKER_THAN_BLACK = $0D
+PAGES_A_FRAME = 8
 
 .zeropage
 display_mask:     .res 1        ; the NMI copies these two to the PPU
 display_scroll_x: .res 1
-display_source:   .res 2
+display_darkness: .res 1        ; 0 to DARK, taken off every colour
+target:           .res 1        ; the next page of the PPU's memory to copy to
+
+.bss
+palette: .res 32
 
 .code
 
-; Loads the palette and starts the NMI. Call it early in a vblank: with rendering off, the PPU
-; shows each colour as it is addressed. Clobbers: A, X
+; Blacks the picture out and loads what every screen shares. Clobbers: A, X, Y
 .proc display_init
-    lda #>PALETTE
-    sta PPUADDR
-    ldx #<PALETTE
-    stx PPUADDR
+    ldx #15
 next_colour:
-    lda art_palette,x
-    sta PPUDATA
-    inx
-    cpx #32
-    bne next_colour
-    lda #CTRL_NORMAL
-    sta PPUCTRL
+    lda art_sprite_palettes,x
+    sta palette+16,x
+    dex
+    bpl next_colour
+    lda #DARK
+    jsr set_darkness
+    load_address art_sprite_tiles
+    ldy #0
+    jsr far_open
+    lda #>SPRITE_TILES
+    jsr copy_tiles
+    jmp far_close
+.endproc
+
+; Takes several frames, and leaves no sprites and no scroll. The main loop then fades it in.
+; In: A, X = a compiled screen. Clobbers: A, X, Y
+.proc display_load
+    ldy #0
+    sty ready
+    jsr far_open
+    jsr fade_out
+    lda #0
+    sta display_mask
+    sta display_scroll_x
+    lda #>BACKGROUND_TILES
+    jsr copy_tiles
+    lda #>NAMETABLE
+    sta target
+    ldx #4
+    jsr copy_pages
+
+    ldy #15
+next_colour:
+    lda (far),y
+    sta palette,y
+    dey
+    bpl next_colour
+    lda palette
+    sta palette+16              ; the PPU has one backdrop, under both addresses
+    dec far+1
+    ldy #<ATTRIBUTES
+next_attribute:
+    lda (far),y
+    sta attributes - <ATTRIBUTES,y
+    iny
+    bne next_attribute
+    jsr far_close
+    jsr sprites_clear_all
+    jmp next_frame
+.endproc
+
+; Call it every frame until display_darkness is 0. Clobbers: A, X, Y
+.proc display_brighten
+    lda display_mask
+    beq done
+    lda nmi_count
+    lsr
+    bcc done
+    lda display_darkness
+    sbc #SHADE
+    jmp set_darkness
+done:
     rts
 .endproc
 
-; Darkens the picture at the next vblank and loads a screen, with no sprites. The main loop turns
-; the picture back on.
-; In: A, X = the low and high byte of a compiled screen's address, Y = horizontal scroll.
-; Clobbers: A, X, Y
-.proc display_load
-    sta display_source
-    stx display_source+1
-    lda #0
-    sta display_mask
-    sty display_scroll_x
-    jsr nmi_wait
-
-    lda #>NAMETABLE
-    sta PPUADDR
-    ldy #<NAMETABLE
-    sty PPUADDR
-    ldx #4
-next_byte:
-    lda (display_source),y
-    sta PPUDATA
-    iny
-    bne next_byte
-    inc display_source+1
-    dex
-    bne next_byte
-
-    dec display_source+1
-    ldy #<ATTRIBUTES
-next_attribute:
-    lda (display_source),y
-    sta attributes,x
-    inx
-    iny
-    bne next_attribute
-    jmp sprites_clear
+.proc fade_out
+    lda display_darkness
+    cmp #DARK
+    bcs done
+    adc #SHADE
+    jsr set_darkness
+    jsr next_frame
+    jsr next_frame
+    jmp fade_out
+done:
+    rts
 .endproc
 
-; Clobbers: A
-.proc display_show
-    lda #MASK_SHOW_ALL
-    sta display_mask
+; Changes nothing if the queue is too full. In: A. Clobbers: A, X, Y
+.proc set_darkness
+    pha
+    store_address PALETTE, vram_address
+    ldy #32
+    jsr vram_row
+    pla
+    bcs done
+    sta display_darkness
+    ldy #0
+next_colour:
+    lda palette,y
+    sec
+    sbc display_darkness
+    bcc black
+    cmp #BLACKER_THAN_BLACK
+    bne store
+black:
+    lda #BLACK
+store:
+    sta vram_queue,x
+    inx
+    iny
+    cpy #32
+    bne next_colour
+done:
+    rts
+.endproc
+
+; In: `far` = 256 tiles, A = the high byte of their address in the PPU.
+.proc copy_tiles
+    sta target
+    ldx #PAGES_A_FRAME
+    jsr copy_pages
+    ldx #PAGES_A_FRAME
+.endproc
+.assert * = copy_pages, error, "copy_tiles falls through"
+
+; Waits for a frame first and ends within it, so a load takes as many frames on any console.
+; In: X = how many. Out: `far` and `target` are past them.
+.proc copy_pages
+    txa
+    pha
+    jsr next_frame
+    pla
+    tax
+    lda target
+    sta PPUADDR
+    ldy #0
+    sty PPUADDR
+next_bytes:
+    .repeat 8
+        lda (far),y
+        sta PPUDATA
+        iny
+    .endrepeat
+    bne next_bytes
+    inc far+1
+    inc target
+    dex
+    bne next_bytes
     rts
 .endproc

@@ -4,9 +4,9 @@
 
 .segment "HEADER"
     .byte "NES", $1A
-    .byte 2                     ; 16 KB banks of program
-    .byte 1                     ; 8 KB banks of tiles
-    .byte 0                     ; mapper 0; horizontal mirroring, so a screen wraps sideways
+    .byte 8                     ; 16 KB banks of program
+    .byte 0                     ; tiles are in RAM
+    .byte $20                   ; mapper 2; horizontal mirroring, so a screen wraps sideways
     .byte 0
 
 .segment "VECTORS"

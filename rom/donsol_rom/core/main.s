@@ -1,52 +1,62 @@
-; The main loop. A game supplies three routines, which may clobber anything:
-;   game_init    once, with rendering off
-;   game_update  every frame: acts on the pad
-;   game_draw    every frame: queues what is out of date, as much as fits
+; The main loop. A game supplies game_init, which opens its first screen. Each screen has two
+; routines that run every frame and may clobber anything:
+;   update  acts on pad_pressed
+;   draw    queues what is out of date, as much as fits
 
+.include "nes.inc"
+.include "display.inc"
+.include "main.inc"
 .include "pad.inc"
 
 .export main
-.exportzp ready
-.import display_show, game_draw, game_init, game_update, nmi_wait
-.importzp display_mask, vram_length
+.import game_init, next_frame
+.importzp vram_length
 
 .zeropage
-ready: .res 1                   ; non-zero while state and picture are settled
+screen:      .res 1
+ready:       .res 1             ; 1 while state and picture are settled
+main_busy:   .res 1             ; an animation increments it in each of its frames
+main_update: .res 2
+main_draw:   .res 2
+.assert <main_update <> $FF && <main_draw <> $FF, lderror, "JMP () cannot cross a page"
 
 .code
 
 .proc main
     jsr game_init
 frame:
-    jsr pad_read
-    lda pad_pressed
-    beq update
+    jsr pad_next_press
+    sta main_busy
+    beq act
     lda #0
     sta ready
-update:
-    jsr game_update
-    jsr game_draw
-    jsr note_if_settled
-    jsr nmi_wait
+act:
+    jsr update
+    lda display_darkness
+    beq draw_screen
+    inc main_busy
+    jsr display_brighten
+draw_screen:
+    jsr draw
+
+    ldx #0
+    lda vram_length             ; what this frame changed shows only in the next
+    bne publish
+    lda #MASK_SHOW_ALL          ; a new screen stays dark until it is whole
+    sta display_mask
+    lda main_busy
+    bne publish
+    inx
+publish:
+    stx ready
+    jsr next_frame
     jmp frame
 .endproc
 
-; A new screen stays dark until it is whole. What this frame changed shows only in the next.
-; Clobbers: A
-.proc note_if_settled
-    lda vram_length
-    bne unsettled
-    lda display_mask
-    bne lit
-    jsr display_show
-unsettled:
-    lda #0
-    sta ready
-    rts
-lit:
-    lda pad_pressed
-    bne unsettled
-    lda #1
-    sta ready
-    rts
+.proc update
+    jmp (main_update)
+.endproc
+
+.proc draw
+    jmp (main_draw)
 .endproc

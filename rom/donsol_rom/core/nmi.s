@@ -1,12 +1,16 @@
 ; The vblank interrupt. It touches the PPU only when the main loop has handed it a whole frame.
 
 .include "nes.inc"
+.include "display.inc"
+.include "pad.inc"
+.include "sound.inc"
 
-.export nmi, nmi_wait
+.export next_frame, nmi
+.exportzp nmi_count
 .import sprites_oam, vram_drain
-.importzp display_mask, display_scroll_x
 
 .zeropage
+nmi_count:       .res 1
 nmi_frame_ready: .res 1
 
 .segment "VBLANK"
@@ -18,7 +22,7 @@ nmi_frame_ready: .res 1
     tya
     pha
     lda nmi_frame_ready
-    beq done
+    beq ppu_done
 
     lda #0
     sta OAMADDR
@@ -32,10 +36,12 @@ nmi_frame_ready: .res 1
     sta PPUSCROLL
     lda #0
     sta PPUSCROLL
-    sta nmi_frame_ready
     lda display_mask
     sta PPUMASK
-done:
+    dec nmi_frame_ready
+ppu_done:
+    inc nmi_count
+    jsr sound_tick
     pla
     tay
     pla
@@ -46,13 +52,14 @@ done:
 
 .code
 
-; Hands the queue, the sprites and the display settings to the next NMI, and waits for it.
-; Clobbers: A
-.proc nmi_wait
+; Hands the queue, the sprites and the display settings to the NMI, and waits for it. Every wait
+; reads the pads, so no press is missed. Clobbers: A, X, Y
+.proc next_frame
     lda #1
     sta nmi_frame_ready
 wait:
     lda nmi_frame_ready
     bne wait
+    jsr pad_read                ; not JMP: the budget is metered from a JSR
     rts
 .endproc

@@ -1,6 +1,6 @@
-; The first pad. See pad.s.
+; The pads. See pad.s.
 
-.global pad_read, pad_step_across, pad_step_down
+.global pad_next_press, pad_read, pad_repeat, pad_step_across, pad_step_down
 .globalzp pad_held, pad_pressed
 
 PAD_A      = $01
@@ -12,7 +12,7 @@ PAD_DOWN   = $20
 PAD_LEFT   = $40
 PAD_RIGHT  = $80
 
-; Branches if any of the buttons went down in this frame. Clobbers: A
+; Branches if this frame's press is one of the buttons. Clobbers: A
 .macro if_pressed buttons, target
     lda pad_pressed
     and #buttons

@@ -1,37 +1,133 @@
-; Reads the first pad. No samples play, so DMC fetches cannot corrupt a read and one is enough.
+; Reads both pads, which act as one. Presses wait in line and the game takes one a frame, so none
+; is lost during a fade or beside another.
+;
+; No samples play, so DMC fetches cannot corrupt a read, and one is enough.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "pad.inc"
+
+LINE_SIZE = 32                  ; a power of two
+REPEAT_AFTER = 24               ; frames
+REPEAT_EVERY = 3
 
 .zeropage
 pad_held:    .res 1
-pad_pressed: .res 1             ; the buttons that went down in this frame
+pad_pressed: .res 1             ; one button, or 0
+first_held:  .res 1
+second_held: .res 1
+fresh:       .res 1
+line_start:  .res 1
+line_end:    .res 1
+held_frames: .res 1
+
+.bss
+line:        .res LINE_SIZE
 
 .code
 
-; Clobbers: A, X
+; Clobbers: A, X, Y
 .proc pad_read
-    ldx pad_held
+    ldx first_held
+    ldy second_held
     lda #1
     sta JOYPAD1
     lsr
     sta JOYPAD1
     ror                         ; this bit reaches the carry after eight reads
-    sta pad_held
+    sta second_held
 next_button:
+    at_most 8
     lda JOYPAD1
     and #%11                    ; bit 1 is a pad in the Famicom's expansion port
     cmp #1
-    ror pad_held
+    ror first_held
+    lda JOYPAD2
+    lsr
+    ror second_held
     bcc next_button
+
+    lda first_held
+    ora second_held
+    sta pad_held
+    bne find_fresh
+    rts
+find_fresh:
     txa
     eor #$FF
-    and pad_held
-    sta pad_pressed
+    and first_held
+    sta fresh
+    tya
+    eor #$FF
+    and second_held
+    ora fresh
+next_fresh:
+    beq done
+    at_most 8
+    tax
+    dex
+    stx fresh
+    and fresh                   ; without its lowest button
+    tay
+    eor fresh
+    clc
+    adc #1                      ; that button alone
+    jsr join_line
+    tya
+    jmp next_fresh
+done:
     rts
 .endproc
 
-; Out: A = -1 for a press of Left, 1 for Right, and 0 for neither or both. Clobbers: X
+; A full line drops the press. In: A = a button. Clobbers: A, X
+.proc join_line
+    ldx line_end
+    sta line,x
+    inx
+    txa
+    and #LINE_SIZE - 1
+    cmp line_start
+    beq full
+    sta line_end
+full:
+    rts
+.endproc
+
+; Out: pad_pressed = A = the oldest press, or 0 with Z set. Clobbers: X
+.proc pad_next_press
+    lda #0
+    ldx line_start
+    cpx line_end
+    beq store
+    inx
+    txa
+    and #LINE_SIZE - 1
+    sta line_start
+    lda line-1,x
+store:
+    sta pad_pressed
+    tax
+    rts
+.endproc
+
+; Call it every frame to make a held Left or Right repeat. Clobbers: A, X
+.proc pad_repeat
+    lda pad_held
+    and #PAD_LEFT | PAD_RIGHT
+    beq restart
+    inc held_frames
+    ldx held_frames
+    cpx #REPEAT_AFTER
+    bcc done
+    jsr join_line
+    lda #REPEAT_AFTER - REPEAT_EVERY
+restart:
+    sta held_frames
+done:
+    rts
+.endproc
+
+; Out: A = -1 for a press of Left, 1 for Right, or 0, with N and Z. Clobbers: X
 .proc pad_step_across
     lda pad_pressed
     lsr
@@ -39,7 +135,7 @@ next_button:
     jmp step
 .endproc
 
-; Out: A = -1 for a press of Up, 1 for Down, and 0 for neither or both. Clobbers: X
+; Out: A = -1 for a press of Up, 1 for Down, or 0, with N and Z. Clobbers: X
 .proc pad_step_down
     lda pad_pressed
 .endproc

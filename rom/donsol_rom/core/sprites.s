@@ -10,24 +10,30 @@ FIRST = 4                       ; sprite 0 is kept free for timing a split scree
 .zeropage
 sprite_x: .res 1                ; in screen pixels
 sprite_y: .res 1
-end:      .res 1                ; the offset of the first unused sprite
-saved_y:  .res 1
+kept:     .res 1                ; the offset of the first sprite that sprites_clear hides
+end:      .res 1                ; the offset of the first unused sprite; 0 if all are in use
+cell:     .res 2
 
 .segment "OAM"
 sprites_oam: .res 256
 
 .code
 
-; Clobbers: A, X
+; In: `end` is 0, as after reset. Clobbers: A, X
 .proc sprites_init
     lda #OFF_SCREEN
     sta sprites_oam
-    lda #0                      ; as if all 64 were in use
-    sta end
 .endproc
-.assert * = sprites_clear, error, "sprites_init falls through"
+.assert * = sprites_clear_all, error, "sprites_init falls through"
 
 ; Clobbers: A, X
+.proc sprites_clear_all
+    lda #FIRST
+    sta kept
+.endproc
+.assert * = sprites_clear, error, "sprites_clear_all falls through"
+
+; Hides what was added since sprites_keep. Clobbers: A, X
 .proc sprites_clear
     ldx end
     lda #OFF_SCREEN
@@ -38,32 +44,61 @@ hide:
     .endrepeat
     sta sprites_oam,x
 check:
-    cpx #FIRST
+    cpx kept
     bne hide
     stx end
     rts
 .endproc
 
-; Does nothing when all sprites are in use.
-; In: A = tile, X = attributes, sprite_x, sprite_y. Clobbers: A, X
-.proc sprite_add
-    sty saved_y
-    ldy end
-    beq done
-    sta sprites_oam+1,y
-    txa
-    sta sprites_oam+2,y
-    lda sprite_x
-    sta sprites_oam+3,y
-    ldx sprite_y
-    dex                         ; the PPU draws a sprite one line below its Y
-    txa
-    sta sprites_oam,y
+; Makes the sprites so far part of the scenery. Clobbers: A
+.proc sprites_keep
+    lda end
+    sta kept
+    rts
+.endproc
+
+; Stops when all 64 are in use.
+; In: A, X = a compiled sprite sheet, Y = a cell, sprite_x, sprite_y. Clobbers: A, X, Y
+.proc sprites_add
+    sta cell
+    stx cell+1
     tya
+    asl
+    tay
+    lda (cell),y
+    tax
+    iny
+    lda (cell),y
+    sta cell+1
+    stx cell
+
+    ldy #0
+    ldx end
+    beq done
+next_sprite:
+    lda (cell),y
+    beq done
     clc
-    adc #4
-    sta end
+    adc sprite_y
+    sec
+    sbc #2                      ; it counts from 1, and the PPU draws a sprite a line below its Y
+    sta sprites_oam,x
+    .repeat 2, byte
+        iny
+        lda (cell),y
+        sta sprites_oam+1+byte,x
+    .endrepeat
+    iny
+    lda (cell),y
+    clc
+    adc sprite_x
+    sta sprites_oam+3,x
+    iny
+    .repeat 4
+        inx
+    .endrepeat
+    bne next_sprite
 done:
-    ldy saved_y
+    stx end
     rts
 .endproc

@@ -1,25 +1,50 @@
 ; Text in the cartridge's font. See text.s.
 
-.global text_draw, text_put, text_put_code, text_put_decimal
+.global text_add, text_add_character, text_add_number, text_add_word, text_draw, text_pad
+.globalzp text_column, text_length, text_width, text_word
 
-; A string with its length in front. With a width, it is centred in that many characters.
-.macro text string, width
-    .ifblank width
-        .byte .strlen(string), string
-    .else
-        .byte width
-        .res (width - .strlen(string)) / 2, ' '
-        .byte string
-        .res (width - .strlen(string) + 1) / 2, ' '
-    .endif
+; The font's own signs, in place of ones that the games have no use for.
+.define HEART "#"
+.define DIAMOND "$"
+.define SPADE "%"
+.define CLUB "&"
+.define STAR "*"
+.define TEN "@"
+
+; Stores a string out of the way, and leaves its address here.
+.macro string text
+    .local @text
+    .pushseg
+    .segment "STRINGS"
+    @text: .byte text, 0
+    .popseg
+    .addr @text
 .endmacro
 
-; Draws the string that Y selects from a table of addresses. See text_draw.
-.macro text_draw_from table
-    tya
+; Adds a string to the line. Clobbers: A, X, Y
+.macro print text
+    .local @text
+    .pushseg
+    .segment "STRINGS"
+    @text: .byte text, 0
+    .popseg
+    load_address @text
+    jsr text_add
+.endmacro
+
+; Adds the string that A selects from a table made with `string`. Clobbers: A, X, Y
+.macro print_from table
     asl
     tay
     lda table,y
     ldx table+1,y
-    jsr text_draw
+    jsr text_add
+.endmacro
+
+; Sets the columns in which lines are centred. Clobbers: A
+.macro text_area column, width
+    lda #column
+    sta text_column
+    lda #width
+    sta text_width
 .endmacro

@@ -1,9 +1,11 @@
 ; The VRAM queue. Each entry is charged its drain time as it is added, and one that would not fit
 ; is refused, so vblank cannot overrun. The caller tries again in the next frame.
 ;
-; An entry is: PPUCTRL, address high, address low, length, then the bytes.
+; An entry is: PPUCTRL, address high, address low, length, then the bytes. A negative length
+; counts tiles.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "vram.inc"
 
 .export vram_drain
@@ -22,6 +24,24 @@ vram_queue: .res 2 * VRAM_UNIT_LIMIT
 
 .code
 
+; Points vram_address at a tile of the screen. In: X = its column, A = its row. Clobbers: A
+.proc vram_seek
+    pha
+    lsr
+    lsr
+    lsr
+    ora #>NAMETABLE
+    sta vram_address+1
+    pla
+    .repeat 5
+        asl
+    .endrepeat
+    stx vram_address
+    ora vram_address
+    sta vram_address
+    rts
+.endproc
+
 ; In: A = units. Out: carry clear if they fit, A = the units then spent.
 .proc vram_has_room
     clc
@@ -35,7 +55,7 @@ done:
 ; Adds an entry that runs down from vram_address. See vram_row.
 .proc vram_column
     ldx #CTRL_NORMAL | CTRL_STEP_DOWN
-    bne add_entry               ; always
+    bne add_bytes               ; always
 .endproc
 
 ; Adds an entry that runs right from vram_address. The caller stores its bytes at vram_queue,x.
@@ -43,32 +63,78 @@ done:
 .proc vram_row
     ldx #CTRL_NORMAL
 .endproc
-.assert * = add_entry, error, "vram_row falls through"
+.assert * = add_bytes, error, "vram_row falls through"
 
 ; In: X = PPUCTRL for the entry, and as vram_row.
-.proc add_entry
+.proc add_bytes
     tya
     clc
     adc #VRAM_ENTRY_UNITS
     jsr vram_has_room
-    bcs refused
-    sta vram_units
+    bcc add_entry
+    rts
+.endproc
 
+; Adds an entry for as many tiles as fit. The caller stores their bytes at vram_queue,x.
+; In: Y = how many are wanted, at least 1.
+; Out: carry set if none fits, or else X = index and Y = how many bytes. Clobbers: A
+.proc vram_tiles
+    lda #VRAM_ENTRY_UNITS + VRAM_TILE_UNITS
+    jsr vram_has_room
+    bcs done
+    ldx #0
+take_one:
+    sta vram_units
+    inx
+    dey
+    beq counted
+    lda #VRAM_TILE_UNITS
+    jsr vram_has_room
+    bcc take_one
+counted:
+    ldy vram_length
     txa
+    eor #$FF
+    clc
+    adc #1
+    sta vram_queue+3,y
+    txa
+    .repeat 4
+        asl
+    .endrepeat
+    tay
+    lda #CTRL_NORMAL
     ldx vram_length
+    jmp finish_header
+done:
+    rts
+.endproc
+
+; In: A = the units then spent, X = PPUCTRL, Y = length, carry clear.
+.proc add_entry
+    sta vram_units
+    txa
+    pha
+    ldx vram_length
+    tya
+    sta vram_queue+3,x
+    pla
+.endproc
+.assert * = finish_header, error, "add_entry falls through"
+
+; In: A = PPUCTRL, X = the entry's index, Y = its bytes, carry clear. Out: X = their index.
+.proc finish_header
     sta vram_queue,x
     lda vram_address+1
     sta vram_queue+1,x
     lda vram_address
     sta vram_queue+2,x
-    tya
-    sta vram_queue+3,x
     txa
-    adc #HEADER_SIZE            ; the carry is clear, and the queue is too short to set it
+    adc #HEADER_SIZE            ; the queue is too short to set the carry
     tax
-    adc vram_queue-1,x
+    sty vram_length
+    adc vram_length
     sta vram_length
-refused:
     rts
 .endproc
 
@@ -80,6 +146,7 @@ refused:
     cpx vram_length
     beq done
 next_entry:
+    spends ::VRAM_ENTRY_UNITS, ::VRAM_UNIT_LIMIT, "queue"
     lda vram_queue,x
     sta PPUCTRL
     lda vram_queue+1,x
@@ -87,21 +154,38 @@ next_entry:
     lda vram_queue+2,x
     sta PPUADDR
     ldy vram_queue+3,x
+    bmi next_tile
 next_byte:
+    spends 1, ::VRAM_UNIT_LIMIT, "queue"
     lda vram_queue+HEADER_SIZE,x
     sta PPUDATA
     inx
     dey
     bne next_byte
+entry_done:
     txa
     clc
     adc #HEADER_SIZE
     tax
     cpx vram_length
     bne next_entry
-    .assert >* = >next_entry, lderror, "a branch across a page would cost more than was charged"
     sty vram_length
     sty vram_units
 done:
     rts
+
+next_tile:
+    spends ::VRAM_TILE_UNITS, ::VRAM_UNIT_LIMIT, "queue"
+    .repeat ::TILE_BYTES, byte
+        lda vram_queue+HEADER_SIZE+byte,x
+        sta PPUDATA
+    .endrepeat
+    txa
+    clc
+    adc #TILE_BYTES
+    tax
+    iny
+    bne next_tile
+    .assert >* = >next_entry, lderror, "a branch across a page would cost more than was charged"
+    jmp entry_done
 .endproc

@@ -1,18 +1,15 @@
 ; What each card does to the player.
 
 .include "deck.inc"
+.include "hero.inc"
 .include "rules.inc"
-
-.export hero_face, hero_new
-.exportzp hp, potion_sick, shield, shield_wear
-
-MAX_HP = 21
 
 .zeropage
 hp:          .res 1
 shield:      .res 1
 shield_wear: .res 1             ; the value of the last monster it stopped; 0 while it is new
 potion_sick: .res 1
+.assert * - hp = HERO_SIZE, error, "the preview saves them as one"
 
 .code
 

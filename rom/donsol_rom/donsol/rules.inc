@@ -1,6 +1,6 @@
 ; The rules and their state. These routines draw nothing, so they can be called alone.
 
-.global rules_may_run, rules_pick, rules_run, rules_start
+.global rules_may_run, rules_pick, rules_run, rules_run_is_free, rules_start
 .globalzp difficulty, free_redeal, ran_last, xp
 
 .enum Difficulty

@@ -1,9 +1,8 @@
 ; A game's start, and its two moves.
 
 .include "deck.inc"
+.include "hero.inc"
 .include "rules.inc"
-
-.import hero_face, hero_new
 
 .zeropage
 difficulty:  .res 1
@@ -58,7 +57,7 @@ empty_slot:
     jsr rules_may_run
     cmp #Event::RAN
     bne done
-    jsr run_is_free
+    jsr rules_run_is_free
     bcs leave
     lda #1
     sta ran_last
@@ -72,7 +71,7 @@ done:
 
 ; Changes nothing. Out: A = RAN, or the refusal. Clobbers: X
 .proc rules_may_run
-    jsr run_is_free
+    jsr rules_run_is_free
     bcs allowed
     lda difficulty
     cmp #Difficulty::HARD
@@ -101,7 +100,7 @@ allowed:
 .endproc
 
 ; Out: carry set while the free redeal lasts. Clobbers: A
-.proc run_is_free
+.proc rules_run_is_free
     lda xp
     cmp #1
     lda #0

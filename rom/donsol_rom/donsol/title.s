@@ -1,113 +1,100 @@
-; The title screen's controls.
+; The title screen and its menu.
 
+.include "nes.inc"
+.include "art.inc"
+.include "deal_code.inc"
+.include "display.inc"
 .include "pad.inc"
+.include "page.inc"
 .include "rules.inc"
 .include "screens.inc"
-.include "title.inc"
+.include "setup.inc"
+.include "sound.inc"
+.include "sprites.inc"
+.include "text.inc"
 
-.export title_enter, title_has_code, title_update
-.import play_enter, random_byte, random_stir, title_load
-.importzp deal_code
+.export game_init
+.import random_stir
 
-.zeropage
-title_item: .res 1
-code_typed: .res 1              ; tells a typed 00000000 from no code
+DUNGEON_ITEM = 1
+BRAZIER_FLAME = 1
+BRAZIER_X = 24
+BRAZIER_Y = 128
 
 .code
 
-; The difficulty and the redeal option stay as they were; the deal is random again.
+game_init = title_enter
+
+; The options stay as they were, and a typed code is forgotten.
 .proc title_enter
-    lda #Screen::TITLE
-    sta screen
-    lda #Item::DIFFICULTY
-    sta title_item
-    jsr title_forget_code
-    jmp title_load
+    jsr code_forget
+    lda #TUNE_TITLE
+    jsr theme_play
+    load_screen art_title
+    ldy #BRAZIER_FLAME
+    add_sprite art_flames, BRAZIER_X, BRAZIER_Y
+    ldy #BRAZIER_FLAME
+    add_sprite art_flames, 256 - 16 - BRAZIER_X
+    jsr sprites_keep
+    text_area 9, 14
+.endproc
+.assert * = title_show_menu, error, "title_enter falls through"
+
+.proc title_show_menu
+    set_screen Screen::TITLE, update, page_draw
+    open_page menu
+    rts
 .endproc
 
-.proc title_update
+.proc update
     lda pad_held
     jsr random_stir
+    lda page_item
+    cmp #DUNGEON_ITEM
+    bne act
+    jsr pad_repeat
+act:
+    jsr page_update
+    bcc done
     if_pressed PAD_START, title_start_game
-    if_pressed PAD_UP | PAD_DOWN, choose_item
-    lda #1
-    bit pad_pressed
-    .assert PAD_A = 1, error, "the mask for A is also its step"
-    bne change_item
-    jsr pad_step_across
-    bne change_item
-    rts
-.endproc
-
-.proc choose_item
-    jsr pad_step_down
-    clc
-    adc title_item
-    bpl not_above
-    lda #Item::COUNT - 1
-not_above:
-    cmp #Item::COUNT
-    bne store
-    lda #0
-store:
-    sta title_item
-    rts
-.endproc
-
-; In: A = the step, 1 or -1.
-.proc change_item
-    ldx title_item
-    cpx #Item::REDEAL
-    beq redeal
-    bcs deal
-    adc difficulty
-    and #Difficulty::COUNT - 1
-    sta difficulty
-    rts
-redeal:
-    lda free_redeal
-    eor #1
-    sta free_redeal
-    rts
-deal:
-    lda #Screen::CODE_ENTRY
-    sta screen
-    lda #1
-    sta code_typed
-    lda #0
-    sta code_digit
+done:
     rts
 .endproc
 
 .proc title_start_game
-    jsr title_has_code
-    bne start
-    ldx #3
-next_byte:
-    jsr random_byte
-    sta deal_code,x
-    dex
-    bpl next_byte
-start:
+    jsr dungeon_choose_code
     jmp play_enter
 .endproc
 
-; A code that a script stored in deal_code counts like a typed one.
-; Out: Z clear if there is a code. Clobbers: A
-.proc title_has_code
-    lda code_typed
-    .repeat 4, byte
-        ora deal_code+byte
-    .endrepeat
+.proc change_difficulty
+    clc
+    adc difficulty
+    and #Difficulty::COUNT - 1
+    sta difficulty
     rts
 .endproc
 
-; Clobbers: A
-.proc title_forget_code
-    lda #0
-    sta code_typed
-    .repeat 4, byte
-        sta deal_code+byte
-    .endrepeat
+.proc print_dungeon
+    jsr code_is_given
+    bne given
+    lda dungeon
+    bne proven
+    print "RANDOM DEAL"
     rts
+given:
+    jmp code_print
+proven:
+    print "DUNGEON "
+    lda dungeon
+    jmp text_add_number
 .endproc
+
+.rodata
+menu:
+    choice 15, difficulty_print, change_difficulty
+    choice 17, print_dungeon, dungeon_step
+    button 19, "OPTIONS", options_enter
+    button 21, "HOW TO PLAY", how_to_enter
+    button 23, "CREDITS", credits_enter
+    line   25, best_print
+    end_page

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from donsol_tools.art.blocks import Block, cut
+from donsol_tools.art.blocks import Block, Colours, cut
 from donsol_tools.art.colours import CLEAR, read_palette_file
 from donsol_tools.art.faults import IllegalArt
 from donsol_tools.art.load import Picture, load
@@ -20,6 +20,7 @@ from donsol_tools.art.palettes import (
     packings,
 )
 from donsol_tools.art.source import Findings, Source
+from donsol_tools.art.streaming import lay_out
 from donsol_tools.art.tiles import HOPELESS, TILE_LIMIT, PatternTable, Placed, make_table
 
 PACKINGS_TRIED = 6  # For each backdrop, when the first packing takes too many tiles.
@@ -30,6 +31,7 @@ class Sheet:
     """One compiled picture."""
 
     picture: Picture
+    table: PatternTable
     cells: list[list[Placed]]  # The cells in reading order, and so the tiles of each.
 
     def grid(self) -> np.ndarray:
@@ -51,7 +53,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Art:
-    background: PatternTable
+    screens: dict[str, PatternTable]  # Each has its own tiles and palettes.
     sprites: PatternTable
     sheets: list[Sheet]
     notes: list[str]
@@ -63,23 +65,33 @@ def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
     palette = read_palette_file(palette_file) if palette_file else None
     pictures = [picture for source in sources if (picture := load(source, palette, findings))]
 
-    blocks = {p.source.name: _cut(p, findings) for p in pictures if not p.source.sprites}
-    scenery = [block for group in blocks.values() for block in group]
-    background = _best_table(scenery, backdrop_candidates(scenery), findings)
+    blocks = {p: _cut(p, findings) for p in pictures if not p.source.sprites}
+    common = [p for p in blocks if not p.is_screen and not p.source.on]
+    screens = {p.source.name: [p] for p in blocks if p.is_screen}
+    for picture in sorted(blocks, key=lambda p: bool(p.source.slots)):
+        screens.get(picture.source.on or "", []).append(picture)
 
-    sprite_blocks = {
-        p.source.name: _cut(_with_clear_backdrop(p, background.backdrop), findings)
-        for p in pictures
-        if p.source.sprites
-    }
-    sprites = _best_table([b for group in sprite_blocks.values() for b in group], [CLEAR], findings)
+    # Text has to look right in any palette that has its colours.
+    steady = frozenset().union(*(b.colours for p in common[:1] if screens for b in blocks[p]))
+    tables = {}
+    sheets: dict[Picture, Sheet] = {}
+    for name, own in (screens or {"": []}).items():
+        scenery = [block for picture in common + own for block in blocks[picture]]
+        table = tables[name] = _best_table(scenery, backdrop_candidates(scenery), steady, findings)
+        for picture in common + own if not findings.faults else ():
+            sheet = Sheet(picture, table, [table.placed[block] for block in blocks[picture]])
+            if sheets.setdefault(picture, sheet).cells != sheet.cells:
+                message = f"its tiles or palettes come out differently on {name}; put it `on` one"
+                findings.fault(picture.source.path, f"{message} screen, or use fewer colours")
+
+    backdrop = next(iter(tables.values())).backdrop
+    blocks = {p: _cut(_with_clear(p, backdrop), findings) for p in pictures if p.source.sprites}
+    figures = [block for group in blocks.values() for block in group]
+    sprites = replace(_best_table(figures, [CLEAR], frozenset(), findings), backdrop=backdrop)
     if findings.faults:
         raise IllegalArt(findings.faults)
-
-    blocks |= sprite_blocks
-    placed = background.placed | sprites.placed
-    sheets = [Sheet(p, [placed[block] for block in blocks[p.source.name]]) for p in pictures]
-    return Art(background, replace(sprites, backdrop=background.backdrop), sheets, findings.notes)
+    sheets |= {p: Sheet(p, sprites, [sprites.placed[b] for b in blocks[p]]) for p in blocks}
+    return Art(tables, sprites, [sheets[picture] for picture in pictures], findings.notes)
 
 
 def _cut(picture: Picture, findings: Findings) -> list[Block]:
@@ -91,7 +103,7 @@ def _cut(picture: Picture, findings: Findings) -> list[Block]:
     return blocks[:count]
 
 
-def _with_clear_backdrop(picture: Picture, backdrop: int) -> Picture:
+def _with_clear(picture: Picture, backdrop: int) -> Picture:
     """In a sprite sheet saved with no transparency, the backdrop's colour stands for it."""
     if (picture.pixels == CLEAR).any():
         return picture
@@ -99,19 +111,22 @@ def _with_clear_backdrop(picture: Picture, backdrop: int) -> Picture:
     return replace(picture, pixels=pixels)
 
 
-def _best_table(blocks: list[Block], backdrops: list[int], findings: Findings) -> PatternTable:
-    best = None
+def _best_table(
+    blocks: list[Block], backdrops: list[int], steady: Colours, findings: Findings
+) -> PatternTable:
+    best, fewest = None, 0
     for backdrop, packing in _candidates(blocks, backdrops):
-        table = make_table(blocks, backdrop, packing, sprites=backdrop == CLEAR)
-        if best is None or len(table.tiles) < len(best.tiles):
-            best = table
+        table = make_table(blocks, backdrop, packing, steady)
+        size = lay_out(table).size
+        if best is None or size < fewest:
+            best, fewest = table, size
         # A palette more or less cannot save three tiles in four.
-        if not TILE_LIMIT < len(best.tiles) <= HOPELESS // 4:
+        if not TILE_LIMIT < fewest <= HOPELESS // 4:
             break
     if best is None:
         backdrop, legal = explain_misfits(blocks, backdrops, findings)
-        return _best_table(legal, [backdrop], findings)
-    if len(best.tiles) > TILE_LIMIT:
+        return _best_table(legal, [backdrop], steady, findings)
+    if fewest > TILE_LIMIT:
         _explain_overflow(best, findings)
     return best
 
@@ -128,13 +143,23 @@ def _candidates(blocks: list[Block], backdrops: list[int]) -> Iterator[tuple[int
 
 
 def _explain_overflow(table: PatternTable, findings: Findings) -> None:
+    layout = lay_out(table)
+    excess = f"{layout.size} tiles, {layout.size - TILE_LIMIT} over the limit of {TILE_LIMIT}"
     users: dict[int, set[Path]] = defaultdict(set)
     uses: Counter[int] = Counter()
     for block, placed in table.placed.items():
         for tile, _ in placed:
             users[tile].add(block.picture.source.path)
             uses[tile] += 1
-    own = Counter(path for paths in users.values() if len(paths) == 1 for path in paths)
+    own = Counter(path for n in layout.resident if len(users[n]) == 1 for path in users[n])
+    busiest = [
+        block
+        for block, placed in table.placed.items()
+        if layout.slot_tiles
+        and len(layout.stream([tile for tile, _ in placed])[1]) == layout.slot_tiles
+    ]
+    if busiest:
+        own[busiest[0].picture.source.path] += layout.slots * layout.slot_tiles
     costliest = max({path for paths in users.values() for path in paths}, key=lambda p: (own[p], p))
     singles = [
         block.tile_box(number)
@@ -144,10 +169,12 @@ def _explain_overflow(table: PatternTable, findings: Findings) -> None:
         if uses[tile] == 1
     ]
     costs = ", ".join(f"{path.name} {count}" for path, count in own.most_common())
-    findings.fault(
-        costliest,
-        f"the art takes {len(table.tiles)} tiles, {len(table.tiles) - TILE_LIMIT} over the limit of"
-        f" {TILE_LIMIT}. Tiles that only one picture uses: {costs or 'none'}."
-        " Those used just once are marked",
-        singles,
-    )
+    message = f"the art takes {excess}. Tiles that only one picture uses: {costs or 'none'}"
+    if busiest:
+        message += (
+            f". The busiest cell, which is marked, has {layout.slot_tiles} tiles of its own,"
+            f" and room is kept for {layout.slots} like it"
+        )
+        findings.fault(busiest[0].picture.source.path, message, [block.box for block in busiest])
+    else:
+        findings.fault(costliest, f"{message}. Those used just once are marked", singles)

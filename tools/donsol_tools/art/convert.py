@@ -31,8 +31,9 @@ class Converted:
 def convert(source: Source, output: Path, palette_file: Path | None = None) -> Converted:
     with explaining_faults([source], output):
         art = compile_art([source], palette_file)
-    table, (sheet,) = art.sprites if source.sprites else art.background, art.sheets
-    data = {"chr": table.chr_bytes(), "pal": table.palette_bytes()}
+    (sheet,) = art.sheets
+    table = sheet.table
+    data = {"chr": table.chr_bytes(range(len(table.tiles))), "pal": table.palette_bytes()}
     if sheet.picture.is_screen:
         data["nam"] = sheet.nametable()
     else:

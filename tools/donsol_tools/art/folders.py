@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from donsol_tools.art.source import SCREEN_SIZE, Source
+from donsol_tools.art.source import Source
 from donsol_tools.cartridge import Cartridge
 from donsol_tools.errors import DonsolError
 
@@ -25,9 +25,8 @@ def find_pictures(cartridge: Cartridge, art_folder: Path | None) -> tuple[list[S
         if len(found) > 1:
             files = " and ".join(map(str, found))
             raise DonsolError(f"{files} could each be the picture {name!r}; keep one in the folder")
-        is_screen = entry.size == SCREEN_SIZE and not entry.sprites
-        cell = entry.cell or (None if is_screen else entry.size)
-        sources.append(Source(name, found[0], entry.size, cell, entry.cells, entry.sprites))
+        cell = entry.cell or (None if entry.is_screen else entry.size)
+        sources.append(Source(name, found[0], **entry.model_dump(exclude={"cell"}), cell=cell))
 
     notes = [
         f"{path} is not used: the cartridge's pictures are {', '.join(art)}"

@@ -29,7 +29,7 @@ MARK_LIMIT = 2000  # Pixels marked for one fault.
 Packed = NDArray[np.uint32]  # Little-endian RGBA, and 0 for every transparent pixel.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Picture:
     source: Source
     pixels: NDArray[np.uint8]  # NES colours, or CLEAR.

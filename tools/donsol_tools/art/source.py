@@ -20,6 +20,8 @@ class Source:
     cells: int | None = None  # How many are in use, in reading order. None: all.
     sprites: bool = False
     scale: int | None = None  # None: found from the picture.
+    on: str | None = None  # The screen whose tiles and palettes it shares. None: every screen.
+    slots: int | None = None  # See streaming.py.
 
 
 class Box(NamedTuple):
@@ -50,4 +52,6 @@ class Findings:
     notes: list[str] = field(default_factory=list)
 
     def fault(self, path: Path, message: str, places: list[Box] | None = None) -> None:
-        self.faults.append(Fault(path, message, places or []))
+        fault = Fault(path, message, places or [])
+        if fault not in self.faults:  # A picture that is on every screen is compiled for each.
+            self.faults.append(fault)

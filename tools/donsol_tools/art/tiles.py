@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import permutations, product
@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from donsol_tools.art.blocks import Block
+from donsol_tools.art.blocks import Block, Colours
+from donsol_tools.art.colours import CLEAR
 from donsol_tools.art.palettes import PALETTE_COUNT, PALETTE_SIZE, Packing
 
-TILE_LIMIT = 256
+TILE_LIMIT, TILE_BYTES = 256, 16
 FLIP_X, FLIP_Y = 0x40, 0x80  # As in a sprite's attribute byte.
 # A tile can stand for at most this many coloured ones: four palettes, and four flips.
 HOPELESS = TILE_LIMIT * 4 * 4
@@ -46,13 +47,18 @@ class PatternTable:
         padded = [*self.palettes, *[(None,) * PALETTE_SIZE] * PALETTE_COUNT][:PALETTE_COUNT]
         return bytes(self.backdrop if c is None else c for order in padded for c in (None, *order))
 
-    def chr_bytes(self) -> bytes:
-        indices = np.frombuffer(b"".join(self.tiles), np.uint8).reshape(-1, 1, 64)
+    def chr_bytes(self, numbers: Iterable[int]) -> bytes:
+        indices = np.frombuffer(b"".join(self.tiles[n] for n in numbers), np.uint8).reshape(
+            -1, 1, 64
+        )
         return np.packbits(np.concatenate([indices & 1, indices >> 1], axis=1)).tobytes()
 
 
-def make_table(blocks: list[Block], backdrop: int, packing: Packing, sprites: bool) -> PatternTable:
-    """For sprites the backdrop only fills the palette: their blocks are CLEAR where it shows."""
+def make_table(
+    blocks: list[Block], backdrop: int, packing: Packing, steady: Colours
+) -> PatternTable:
+    """A `steady` colour has the same index in every palette. Sprites' backdrop is CLEAR."""
+    sprites = backdrop == CLEAR
 
     @cache
     def index_table(order: Order) -> bytes:
@@ -79,13 +85,14 @@ def make_table(blocks: list[Block], backdrop: int, packing: Packing, sprites: bo
     def choose(orders: tuple[Order, ...], assign: Callable[[Options], Choice]) -> Choice:
         return assign([{n: patterns(tiles, orders[n]) for n in homes[tiles]} for tiles in kinds])
 
-    choices = [_orders(palette) for palette in packing]
+    choices = [_orders(palette, sorted(steady - {backdrop})) for palette in packing]
     # Renumbering all palettes alike changes nothing, so the first needs only one order.
     hopeless = len({tile for tiles in kinds for tile in tiles}) > HOPELESS
     choices = [options[:1] if n == 0 or hopeless else options for n, options in enumerate(choices)]
     ranked = sorted(product(*choices), key=lambda orders: choose(orders, _in_turn).tile_count)
     orders, best = ranked[0], choose(ranked[0], _in_turn)
-    for other in ranked[:ORDERS_REFINED] if best.tile_count > TILE_LIMIT else ():
+    too_many = best.tile_count > TILE_LIMIT and not any(b.picture.source.slots for b in blocks)
+    for other in ranked[:ORDERS_REFINED] if too_many else ():
         if (refined := choose(other, _surest_first)).tile_count < best.tile_count:
             orders, best = other, refined
     chosen = dict(zip(kinds, best.palettes, strict=True))
@@ -141,9 +148,11 @@ def _surest_first(options: Options) -> Choice:
     return Choice(len(used), [palettes[block] for block in range(len(options))])
 
 
-def _orders(palette: frozenset[int]) -> list[Order]:
+def _orders(palette: Colours, steady: list[int]) -> list[Order]:
     padded = [*sorted(palette), *[None] * (PALETTE_SIZE - len(palette))]
-    return list(dict.fromkeys(permutations(padded)))
+    fixed = [(index, c) for index, c in enumerate(steady[:PALETTE_SIZE]) if c in palette]
+    orders = dict.fromkeys(permutations(padded))
+    return [order for order in orders if all(order[index] == c for index, c in fixed)]
 
 
 def _flips(indices: bytes) -> list[tuple[bytes, int]]:

@@ -1,28 +1,37 @@
 """Tells `verify` where the cartridge keeps its state, and what its screen has to show."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
+from donsol_sim.conformance import screen
 from donsol_sim.conformance.adapter import (
     Expectation,
     Script,
     Step,
     in_palette,
     palettes_probe,
+    patterns_probe,
     ram_probe,
     tiles_probe,
 )
+from donsol_sim.conformance.screen import Text, tile_at
 from donsol_sim.console.console import Console
-from donsol_sim.games.donsol import cards, planner, script
+from donsol_sim.games.donsol import cards, planner, script, wording
 from donsol_sim.games.donsol.cards import CARD_COUNT, EMPTY
-from donsol_sim.games.donsol.rules import ROOM_SIZE, Game, Hero
-from donsol_sim.games.donsol.script import Seat
+from donsol_sim.games.donsol.rules import ROOM_SIZE
+from donsol_sim.games.donsol.script import Seat, View
 
 TITLE, PLAYING, LOST, WON = range(4)
-OPTIONS = ("screen", "difficulty", "free_redeal")
-PROGRESS = ("hp", "shield", "shield_wear", "potion_sick", "ran_last", "xp", "cursor", "deck_count")
-FONT = "".join(map(chr, range(32, 96)))
-EMPTY_CELL = CARD_COUNT + 1  # In the picture "cards", after the back.
-WEAR_MARKS = {0: "", 11: "J", 13: "Q", 15: "K", 17: "A", 21: "*"}
+HERO = ("hp", "shield", "shield_wear", "potion_sick")
+# `screen` comes last, because it only follows from the others.
+NUMBERS = (*HERO, "ran_last", "xp", "cursor", "deck_count", "free_redeal", "difficulty", "screen")
+GAP = 1  # The cell of the picture "backs" for an empty slot.
+HUD_ROW = 3
+HUD_FIELDS = {"HP": (8, 2), "SP": (16, 4), "XP": (28, 2)}  # Each has its column and width.
+TEXT_AREAS = {View.TITLE: (9, 14), View.ROOM: (3, 27), View.UNSEEN: (3, 27), View.ENDING: (2, 28)}
+ROW_NAMES = {20: "the card's name", 22: "the preview", 24: "the status line"}
+
+_BYTES = [bytes([number]) for number in range(256)]
 
 
 class Adapter:
@@ -37,86 +46,77 @@ class Adapter:
 
 
 class _Checker:
-    """Takes tile numbers from the asset compiler's tables, and nothing from the ROM's code."""
-
     def __init__(self, nes: Console) -> None:
-        self.options = [ram_probe(nes, label, 1, _number) for label in OPTIONS]
-        self.progress = [ram_probe(nes, label, 1, _number) for label in PROGRESS]
+        self.numbers = [ram_probe(nes, label, 1, lambda data: str(data[0])) for label in NUMBERS]
         self.code = ram_probe(nes, "deal_code", 4, lambda data: data[::-1].hex().upper())
         self.room = ram_probe(nes, "room", ROOM_SIZE, _card_names)
         self.deck = ram_probe(nes, "deck", CARD_COUNT, _card_names)
         self.dice = ram_probe(nes, "random_state", 5, bytes.hex)
-
-        self.font = nes.read("art_font", len(FONT))
-        self.to_tiles = bytes.maketrans(FONT.encode(), self.font)
         self.hud = [
-            tiles_probe(f"{name} on screen", nes.address(f"HUD_{name}_AT"), width, 1, self._text)
-            for name, width in (("HP", 2), ("SP", 5), ("XP", 2))
+            Text(nes, f"{name} on screen", column, HUD_ROW, width)
+            for name, (column, width) in HUD_FIELDS.items()
         ]
-
-        columns, rows = nes.address("ART_CARDS_COLUMNS"), nes.address("ART_CARDS_ROWS")
-        cells = {card: card for card in range(CARD_COUNT)} | {EMPTY: EMPTY_CELL}
-        self.faces = {
-            card: nes.read(f"art_cards+{cell * columns * rows}", columns * rows)
-            for card, cell in cells.items()
+        self.rows = {
+            view: [Text(nes, _row_name(view, row), column, row, width) for row in range(30)]
+            for view, (column, width) in TEXT_AREAS.items()
         }
-        self.slots = []
-        for slot in range(ROOM_SIZE):
-            at = nes.address("CARDS_AT") + slot * nes.address("CARD_PITCH")
-            tiles = tiles_probe(f"card {slot + 1} on screen", at, columns, rows, self._face)
-            colours = palettes_probe(f"the palette of card {slot + 1}", tiles)
-            self.slots.append(
-                {
-                    card: [
-                        (tiles, self.faces[card]),
-                        in_palette(colours, nes.peek(f"art_cards_palettes+{cell}")),
-                    ]
-                    for card, cell in cells.items()
-                }
-            )
+        self.slots = [_slot_expectations(nes, slot) for slot in range(ROOM_SIZE)]
 
     def expectations(self, seat: Seat) -> list[Expectation]:
-        game = seat.game
-        screen = TITLE if seat.on_title else LOST if game.lost else WON if game.won else PLAYING
-        options = (screen, game.difficulty, game.free_redeal)
-        if seat.on_title:
-            return [(probe, bytes([n])) for probe, n in zip(self.options, options, strict=True)]
-        # HP and the like come before `screen`, which only follows from them.
-        numbers = (*game.hero, game.ran_last, game.xp, seat.cursor, len(game.deck), *options)
+        game, view = seat.game, seat.view
+        if view is View.TITLE:
+            found = [*zip(self.numbers[-2:], (_BYTES[game.difficulty], _BYTES[TITLE]), strict=True)]
+            return found + self._text(view, wording.title(seat))
+        numbers = (
+            *(*game.hero, game.ran_last, game.xp, seat.cursor, len(game.deck), game.free_redeal),
+            *(game.difficulty, LOST if game.lost else WON if game.won else PLAYING),
+        )
         found = [
             (self.code, game.code.to_bytes(4, "little")),
-            *zip(self.progress + self.options, map(_BYTES.__getitem__, numbers), strict=True),
+            *zip(self.numbers, map(_BYTES.__getitem__, numbers), strict=True),
             (self.room, bytes(game.room)),
             (self.deck, bytes(game.deck)),
-            (self.dice, bytes(game.dice)),
         ]
-        for probe, text in zip(self.hud, _hud_texts(game), strict=True):
-            found.append((probe, text.encode().translate(self.to_tiles)))
+        if view is View.ENDING:  # There the generator is stirred for the next deal.
+            return found + self._text(view, wording.ending(seat))
+        found += [(self.dice, bytes(game.dice)), *map(Text.reads, self.hud, wording.numbers(game))]
         for slot, card in zip(self.slots, game.room, strict=True):
             found += slot[card]
-        return found
+        rows = wording.unseen(game) if view is View.UNSEEN else wording.room(seat)
+        return found + self._text(view, rows)
 
-    def _text(self, tiles: bytes) -> str:
-        return repr("".join(FONT[self.font.index(t)] if t in self.font else "?" for t in tiles))
-
-    def _face(self, tiles: bytes) -> str:
-        matches = (cards.name(card) for card, face in self.faces.items() if face == tiles)
-        return next(matches, "no card's picture")
+    def _text(self, view: View, rows: wording.Rows) -> list[Expectation]:
+        return [self.rows[view][row].reads(line) for row, line in rows.items()]
 
 
-_BYTES = [bytes([number]) for number in range(256)]
+def _slot_expectations(nes: Console, slot: int) -> dict[int, list[Expectation]]:
+    """For each card that the slot can hold."""
+    faces = {card: screen.streamed_cell(nes, "cards", card, slot) for card in range(CARD_COUNT)}
+    faces[EMPTY] = screen.cell_tiles(nes, "backs", GAP), b""
+    palettes = dict(enumerate(nes.read("art_cards_palettes", CARD_COUNT)))
+    palettes[EMPTY] = nes.peek(f"art_backs_palettes+{GAP}")
+
+    name = f"card {slot + 1}"
+    column = nes.address("CARDS_COLUMN") + slot * nes.address("CARD_PITCH")
+    place, size = tile_at(column, nes.address("CARDS_ROW")), screen.cell_size(nes, "cards")
+    tiles = tiles_probe(f"{name} on screen", place, *size, partial(_face_name, faces))
+    colours = palettes_probe(f"the palette of {name}", tiles)
+    first, count = screen.slot_start(nes, "cards", slot), nes.address("ART_CARDS_SLOT_TILES")
+    patterns = patterns_probe(f"the tiles of {name}", first, count)
+    return {
+        card: [(tiles, numbers), (patterns, own), in_palette(colours, palettes[card])]
+        for card, (numbers, own) in faces.items()
+    }
 
 
-def _hud_texts(game: Game) -> tuple[str, str, str]:
-    return f"{game.hero.hp:2}", _shield_text(game.hero), f"{game.xp:2}"
+def _row_name(view: View, row: int) -> str:
+    named = ROW_NAMES if view is View.ROOM else {}
+    return named.get(row, f"row {row} of the {view.name.lower()} screen")
 
 
-def _shield_text(hero: Hero) -> str:
-    return f"{WEAR_MARKS.get(hero.wear, hero.wear):>2} {hero.shield:2}"
-
-
-def _number(data: bytes) -> str:
-    return str(data[0])
+def _face_name(faces: dict[int, tuple[bytes, bytes]], tiles: bytes) -> str:
+    names = [cards.name(card) for card, (numbers, _) in faces.items() if numbers == tiles]
+    return " or ".join(names) or "no card's picture"
 
 
 def _card_names(data: bytes) -> str:

@@ -8,7 +8,7 @@ import random
 
 from donsol_sim.conformance.adapter import Script
 from donsol_sim.games.donsol.rules import RUN, Difficulty, Game, new_game
-from donsol_sim.games.donsol.script import MOVE_WORDS, NEW_GAME, script_for
+from donsol_sim.games.donsol.script import AGAIN, LOOK, MOVE_WORDS, NEW_GAME, PAUSE, script_for
 from donsol_sim.games.donsol.solver import play_out, solve
 
 ROOM_LIMIT = 200
@@ -39,11 +39,13 @@ def plan(seed: int) -> Script:
         moves.append(_careless_move(game, chance) if move is None else move)
         game = game.play(moves[-1])
     script = script_for(start, [*moves, chance.randrange(RUN + 1)])
+    words = list(script.moves)
+    words.insert(chance.randrange(len(moves)), chance.choice([LOOK, LOOK, LOOK, PAUSE]))
 
     # A second game shows that nothing is left over from the first. Its code is quick to type.
-    again = [f"{NEW_GAME}{chance.choice('012EF')}0000000"]
-    again += chance.choices(MOVE_WORDS, k=SECOND_GAME_MOVES)
-    return script._replace(moves=(*script.moves, *again))
+    words.append(chance.choice([AGAIN, f"{NEW_GAME}{chance.choice('012EF')}0000000"]))
+    words += chance.choices(MOVE_WORDS, k=SECOND_GAME_MOVES)
+    return script._replace(moves=tuple(words))
 
 
 def _refused_moves(game: Game, chance: random.Random) -> list[int]:

@@ -1,23 +1,46 @@
 """A game as words, as it stands in a movie's comments, and the presses that play it."""
 
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from donsol_sim.conformance.adapter import Script, Step
-from donsol_sim.games.donsol.rules import ROOM_SIZE, RUN, Difficulty, Game, describe, new_game
+from donsol_sim.games.donsol.rules import (
+    ROOM_SIZE,
+    RUN,
+    Difficulty,
+    Game,
+    Refusal,
+    describe,
+    new_game,
+)
+from donsol_sim.games.menus import Presses, across, typing
 from donsol_sim.games.shuffle import format_code, parse_code
 from donsol_tools.buttons import Button
 
 MOVE_WORDS = ("1", "2", "3", "4", "run")
-NEW_GAME = "new:"  # Followed by a code: after an ending, another game with the same options.
+LOOK, PAUSE = "look", "pause"  # At the unseen cards; and pause, then resume.
+AGAIN = "again"  # After an ending: the same deal.
+NEW_GAME = "new:"  # After an ending, with a code: another deal with the same options.
+
+A, DOWN, UP = Button.A, Button.DOWN, Button.UP
+
+
+class View(Enum):
+    TITLE = auto()
+    ROOM = auto()
+    UNSEEN = auto()
+    ENDING = auto()
 
 
 class Seat(NamedTuple):
     """What the player has in front of them."""
 
     game: Game
+    view: View = View.ROOM
     cursor: int = 0
-    on_title: bool = False
+    best_xp: int = 0
+    refusal: Refusal | None = None  # Of a run that was just tried.
 
 
 def script_for(start: Game, moves: Iterable[int]) -> Script:
@@ -29,29 +52,52 @@ def script_for(start: Game, moves: Iterable[int]) -> Script:
 
 
 def steps(script: Script) -> Iterator[Step]:
-    game = _parse_setup(script.setup)
-    presses = _turn(game.difficulty, len(Difficulty), Button.RIGHT, Button.LEFT)
-    if game.free_redeal:
-        presses += (Button.DOWN, Button.RIGHT, Button.UP)
-    yield from _start(game, presses)
-
-    cursor = 0
+    seat = Seat(_parse_setup(script.setup))
+    yield Step("the title", across(seat.game.difficulty, len(Difficulty)), _at(seat, View.TITLE))
+    redeal = (DOWN, Button.RIGHT, UP) * seat.game.free_redeal
+    yield Step("the deal", _starting(seat.game.code, redeal), seat)
     for number, word in enumerate(script.moves, 1):
-        if word.startswith(NEW_GAME) and game.over:
-            code = parse_code(word.removeprefix(NEW_GAME))
-            game, cursor = new_game(code, game.difficulty, game.free_redeal), 0
-            yield from _start(game, (Button.START,), f"move {number}, a new game: ", ("moves",))
-            continue
-        if word not in MOVE_WORDS:
-            raise ValueError(f"move {number} is {word!r}, and should be 1, 2, 3, 4 or run")
-        move = MOVE_WORDS.index(word)
-        presses = (Button.B if move == RUN else Button.A,)
-        if move != RUN and not game.over:
-            presses = _turn(move - cursor, ROOM_SIZE, Button.RIGHT, Button.LEFT) + presses
-            cursor = move
-        label, after = f"move {number}, {describe(game, move)}", game.play(move)
-        yield Step(label, presses, Seat(after, cursor), ("moves", *_outcome(game, after, move)))
-        game = after
+        for step in _steps_for(seat, word, number):
+            yield step._replace(label=f"move {number}, {step.label}", words=number)
+            seat = step.state
+
+
+def _steps_for(seat: Seat, word: str, number: int) -> Iterator[Step]:
+    game = seat.game
+    if word in MOVE_WORDS:
+        yield from _move(seat, MOVE_WORDS.index(word))
+    elif game.over and (word == AGAIN or word.startswith(NEW_GAME)):
+        code = game.code if word == AGAIN else parse_code(word.removeprefix(NEW_GAME))
+        fresh = Seat(new_game(code, game.difficulty, game.free_redeal), best_xp=seat.best_xp)
+        yield Step("the ending", (Button.SELECT,), _at(seat, View.ENDING))
+        if word == AGAIN:
+            yield Step("the same again", (DOWN, A), fresh)
+        else:
+            yield Step("the title", (UP, A), _at(fresh, View.TITLE))
+            yield Step("a new deal", _starting(code), fresh)
+    elif word == LOOK and not game.over:
+        view = View.ROOM if seat.view is View.UNSEEN else View.UNSEEN
+        yield Step("the unseen cards", (Button.SELECT,), _at(seat, view))
+    elif word == PAUSE and not game.over:
+        yield Step("a pause", (Button.START, Button.START), _at(seat, View.ROOM))
+    else:
+        raise ValueError(f"move {number} is {word!r}, and should be 1, 2, 3, 4 or run")
+
+
+def _move(seat: Seat, move: int) -> Iterator[Step]:
+    game, seat = seat.game, _at(seat, View.ROOM)
+    label, after = describe(game, move), game.play(move)
+    if move not in (RUN, seat.cursor) and not game.over:
+        presses, seat = across(move - seat.cursor, ROOM_SIZE), seat._replace(cursor=move)
+        yield Step(f"about to {label}", presses, seat)
+    refusal = game.refusal(RUN) if move == RUN else None
+    seat = seat._replace(game=after, best_xp=max(seat.best_xp, after.xp), refusal=refusal)
+    tallies = ("moves", *_outcome(game, after, move))
+    yield Step(label, (Button.B if move == RUN else A,), seat, tallies=tallies)
+
+
+def _at(seat: Seat, view: View) -> Seat:
+    return seat._replace(view=view, refusal=None)
 
 
 def _outcome(before: Game, after: Game, move: int) -> tuple[str, ...]:
@@ -62,21 +108,9 @@ def _outcome(before: Game, after: Game, move: int) -> tuple[str, ...]:
     return ("runs",) if move == RUN else ()
 
 
-def _start(
-    game: Game, presses: tuple[Button, ...], prefix: str = "", tallies: tuple[str, ...] = ()
-) -> Iterator[Step]:
-    """From the title's first item: goes up to the last one, types the code, and starts."""
-    yield Step(f"{prefix}the title", presses, Seat(game, on_title=True), tallies)
-    typing = [Button.UP, Button.A]
-    for digit in format_code(game.code).rstrip("0"):
-        typing += [*_turn(int(digit, 16), 16, Button.UP, Button.DOWN), Button.RIGHT]
-    yield Step(f"{prefix}the deal", (*typing, Button.START), Seat(game))
-
-
-def _turn(distance: int, places: int, forward: Button, back: Button) -> tuple[Button, ...]:
-    """The shorter way round."""
-    distance %= places
-    return (forward,) * distance if distance <= places // 2 else (back,) * (places - distance)
+def _starting(code: int, in_options: Presses = ()) -> Presses:
+    """From the title's first item."""
+    return (DOWN, DOWN, A, *in_options, A, *typing(code), Button.START)
 
 
 def _parse_setup(setup: str) -> Game:

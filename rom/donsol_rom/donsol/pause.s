@@ -1,0 +1,145 @@
+; The pause screen with the rules, and the credits, which share its picture.
+
+.include "nes.inc"
+.include "art.inc"
+.include "display.inc"
+.include "pad.inc"
+.include "page.inc"
+.include "screens.inc"
+.include "sound.inc"
+.include "text.inc"
+
+RULES_PAGES = 4
+RULES_LINES = 6
+
+.zeropage
+rules_page: .res 1
+
+.code
+
+.proc pause_enter
+    set_screen Screen::PAUSE, update_pause, page_draw
+    jsr load_page
+    open_page pause
+    rts
+.endproc
+
+.proc update_pause
+    jsr page_update
+    bcc done
+    if_pressed PAD_START | PAD_B, resume
+done:
+    rts
+resume:
+    jmp play_resume
+.endproc
+
+.proc credits_enter
+    set_screen Screen::CREDITS, update_credits, page_draw
+    jsr load_page
+    open_page credits
+    rts
+.endproc
+
+.proc update_credits
+    if_pressed PAD_A | PAD_B | PAD_START, leave
+    rts
+leave:
+    jmp title_enter
+.endproc
+
+.proc load_page
+    play_effect EFFECT_CHOOSE
+    load_screen art_page
+    text_area 3, 26
+    rts
+.endproc
+
+.proc turn_rules
+    clc
+    adc rules_page
+    and #RULES_PAGES - 1
+    sta rules_page
+    rts
+.endproc
+
+.proc print_rules_number
+    print "RULES "
+    ldx rules_page
+    inx
+    txa
+    jsr text_add_number
+    print {"/", '0' + RULES_PAGES}
+    rts
+.endproc
+
+.repeat RULES_LINES, number
+    .proc .ident(.sprintf("print_rule%d", number))
+        lda #number
+        bpl print_rule          ; always
+    .endproc
+.endrepeat
+
+; In: A = a line of the page of rules.
+.proc print_rule
+    ldx rules_page
+    clc
+    adc first_rules,x
+    print_from rules
+    rts
+.endproc
+
+.rodata
+pause:
+    button 20, "RESUME", play_resume
+    choice 22, print_rules_number, turn_rules
+    choice 24, theme_print_switch, theme_switch
+    button 26, "QUIT TO TITLE", title_enter
+    line    4, "- PAUSED -"
+    .repeat RULES_LINES, number
+        line 7 + 2 * number, .ident(.sprintf("print_rule%d", number))
+    .endrepeat
+    end_page
+
+first_rules: .byte 0, RULES_LINES, 2 * RULES_LINES, 3 * RULES_LINES
+rules:
+    string "LIVE THROUGH 54 CARDS."
+    string "# POTIONS HEAL YOU."
+    string "$ SHIELDS SOFTEN HITS."
+    string "%& MONSTERS HURT: J 11,"
+    string "Q 13, K 15, A 17, AND"
+    string "A DONSOL 21."
+
+    string "# HEALS UP TO 21 HP."
+    string "J TO A ARE WORTH 11."
+    string "A POTION MAKES YOU SICK:"
+    string "THE NEXT IS WASTED, UNLESS"
+    string "YOU FIRST PICK A SHIELD"
+    string "OR A MONSTER."
+
+    string "$ TAKES ITS VALUE OFF A"
+    string "HIT. J TO A ARE WORTH 11."
+    string "ONCE USED, IT STOPS ONLY"
+    string "MONSTERS WEAKER THAN THE"
+    string "LAST. ANY OTHER BREAKS IT"
+    string "AND HITS IN FULL."
+
+    string "B RUNS TO ANOTHER ROOM."
+    string "NORMAL: NOT TWICE IN A ROW"
+    string "EASY: AGAIN IF NO MONSTER"
+    string "HARD: ONLY IF NO MONSTER"
+    string "EXPERT: NEVER"
+    string "REDEAL: FREE UNTIL A PICK"
+.assert * - rules = 2 * RULES_PAGES * RULES_LINES, error, "each page has all its lines"
+
+credits:
+    line  5, "* DONSOL *"
+    line  8, "A CARD GAME BY"
+    line 10, "JOHN ETERNAL"
+    line 13, "FIRST MADE A VIDEO GAME BY"
+    line 15, "HUNDRED RABBITS"
+    line 19, "THIS INDEPENDENT VERSION"
+    line 21, "HAS ITS OWN CODE, ART AND"
+    line 23, "MUSIC, UNDER THE MIT"
+    line 25, "LICENCE"
+    end_page

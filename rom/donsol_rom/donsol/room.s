@@ -1,0 +1,79 @@
+; The picture of the room. A move changes the game's state at once, and the picture catches up
+; over the next frames, so an animation never holds up a press.
+
+.include "nes.inc"
+.include "art.inc"
+.include "deck.inc"
+.include "display.inc"
+.include "hero.inc"
+.include "main.inc"
+.include "page.inc"
+.include "room.inc"
+.include "rules.inc"
+.include "sprites.inc"
+.include "text.inc"
+
+TORCH_FLAME = 0
+TORCH_Y = 84
+
+.zeropage
+room_stale: .res 1
+room_rests: .res 1               ; 1 in a frame whose time the rules have used up
+seen:       .res HERO_SIZE + 1 + ROOM_SIZE
+
+.code
+
+; Clobbers: A, X, Y
+.proc room_load
+    load_screen art_room
+    lda #ROOM_SCROLL
+    sta display_scroll_x
+    ldy #TORCH_FLAME
+    add_sprite art_flames, 0, TORCH_Y
+    ldy #TORCH_FLAME
+    add_sprite art_flames, 256 - 16
+    jsr sprites_keep
+    text_area CARDS_COLUMN, 27
+    lda #STALE_NUMBERS | STALE_CARDS | STALE_SPRITES
+    ora #STALE_HP_GAUGE | STALE_SP_GAUGE | STALE_XP_GAUGE
+    sta room_stale
+    jmp cards_reset
+.endproc
+
+; Marks the parts stale if the variable has changed, also when a script changed it.
+.macro watch variable, index, parts
+    lda variable
+    cmp seen+index
+    beq :+
+    sta seen+index
+    set_stale parts
+:
+.endmacro
+
+; In the order of what has to show soonest. The numbers and a card's first turn share one vblank.
+.proc room_draw
+    lsr room_rests
+    bcc look
+    rts
+look:
+    watch hp, 0, STALE_NUMBERS | STALE_HP_GAUGE
+    watch shield, 1, STALE_NUMBERS | STALE_SP_GAUGE
+    watch shield_wear, 2, STALE_NUMBERS
+    watch potion_sick, 3, STALE_HP_GAUGE
+    watch xp, 4, STALE_NUMBERS | STALE_XP_GAUGE
+    .repeat ::ROOM_SIZE, slot
+        watch room+slot, 5+slot, STALE_CARDS
+    .endrepeat
+    lda room_stale
+    bne draw_parts
+    jmp page_draw
+
+draw_parts:
+    inc main_busy
+    jsr hud_draw_numbers
+    jsr cards_draw
+    jsr page_draw
+    jsr hud_draw_gauges
+    jsr cards_upload
+    jmp effect_draw
+.endproc

@@ -1,0 +1,198 @@
+; The numbers and gauges above the cards.
+
+.include "nes.inc"
+.include "art.inc"
+.include "cells.inc"
+.include "deck.inc"
+.include "hero.inc"
+.include "room.inc"
+.include "rules.inc"
+.include "text.inc"
+.include "vram.inc"
+
+.importzp vram_length
+
+NUMBERS_ROW = 3
+GAUGES_ROW = 4
+HP_COLUMN = 3
+SP_COLUMN = 13
+XP_COLUMN = 23
+GAUGE_TILES = 7
+STEPS_A_TILE = 3                ; so a gauge has MAX_HP steps
+HUD_HP_AT = NAMETABLE + NUMBERS_ROW * ROW + HP_COLUMN + 5
+HUD_SP_AT = NAMETABLE + NUMBERS_ROW * ROW + SP_COLUMN + 3
+HUD_XP_AT = NAMETABLE + NUMBERS_ROW * ROW + XP_COLUMN + 5
+NUMBERS_UNITS = 3 * VRAM_ENTRY_UNITS + 2 + 4 + 2
+cell_units UNUSED, PAINT_UNITS, GAUGE_TILES, 1
+GAUGE_UNITS = GAUGE_TILES + VRAM_ENTRY_UNITS + PAINT_UNITS
+
+; The first cell of each row of the picture "gauges", which runs from empty to full.
+.enum Gauge
+    HP   = 0
+    SICK = 4
+    SP   = 8
+    XP   = 12
+.endenum
+
+.zeropage
+steps: .res 1
+gauge: .res 1
+
+.code
+
+; Clobbers: A, X, Y
+.proc hud_draw_numbers
+    lda room_stale
+    .assert STALE_NUMBERS = 1, error, "LSR puts it in the carry"
+    lsr
+    bcc done
+    lda #NUMBERS_UNITS
+    jsr vram_has_room
+    bcc draw
+done:
+    rts
+draw:
+    dec room_stale
+    store_address HUD_HP_AT, vram_address
+    lda hp
+    jsr queue_number
+    store_address HUD_XP_AT, vram_address
+    lda xp
+    jsr queue_number
+    store_address HUD_SP_AT, vram_address
+    ldy #4
+    jsr vram_row
+    ldy shield_wear
+    lda wear_marks,y
+    jsr put_character
+    lda #' '
+    jsr put_character
+    lda shield
+    bpl put_number              ; always
+.endproc
+
+; In: A = 0 to 99, vram_address.
+.proc queue_number
+    pha
+    ldy #2
+    jsr vram_row
+    pla
+.endproc
+.assert * = put_number, error, "queue_number falls through"
+
+; Takes two characters. In: A = 0 to 99, X = an index into the queue.
+.proc put_number
+    ldy #'0'
+    sec
+count_tens:
+    iny
+    sbc #10
+    bcs count_tens
+    adc #10 + '0'
+    pha
+    dey
+    tya
+    cmp #'0'
+    bne put_tens
+    lda #' '
+put_tens:
+    jsr put_character
+    pla
+.endproc
+.assert * = put_character, error, "put_number falls through"
+
+.proc put_character
+    tay
+    lda art_font - ' ',y
+    sta vram_queue,x
+    inx
+    rts
+.endproc
+
+; Clobbers: A, X, Y
+.proc hud_draw_gauges
+    unless_stale STALE_HP_GAUGE, shield_gauge
+    ldy #Gauge::HP
+    lda potion_sick
+    beq well
+    ldy #Gauge::SICK
+well:
+    lda hp
+    ldx #HP_COLUMN
+    jsr draw_gauge
+    bcs done
+    set_fresh STALE_HP_GAUGE
+shield_gauge:
+    unless_stale STALE_SP_GAUGE, xp_gauge
+    lda shield
+    asl
+    ldy #Gauge::SP
+    ldx #SP_COLUMN
+    jsr draw_gauge
+    bcs done
+    set_fresh STALE_SP_GAUGE
+xp_gauge:
+    unless_stale STALE_XP_GAUGE, done
+    ldx xp
+    lda xp_steps,x
+    ldy #Gauge::XP
+    ldx #XP_COLUMN
+    jsr draw_gauge
+    bcs done
+    set_fresh STALE_XP_GAUGE
+done:
+    rts
+.endproc
+
+; In: A = the steps that are full, X = the column, Y = the Gauge.
+; Out: carry set if it does not fit this frame.
+.proc draw_gauge
+    sta steps
+    lda #GAUGE_UNITS
+    jsr vram_has_room
+    bcs done
+    sty gauge
+    stx cell_column
+    lda #GAUGES_ROW
+    sta cell_row
+    jsr vram_seek
+    ldy #GAUGE_TILES
+    sty cell_columns
+    jsr vram_row
+next_tile:
+    lda steps
+    cmp #STEPS_A_TILE
+    bcc partly_full
+    lda #STEPS_A_TILE
+partly_full:
+    pha
+    ora gauge
+    tay
+    lda art_gauges,y
+    sta vram_queue,x
+    pla
+    eor #$FF
+    sec
+    adc steps
+    sta steps
+    inx
+    cpx vram_length
+    bne next_tile
+
+    ldy gauge
+    ldx art_gauges_palettes + STEPS_A_TILE,y
+    lda #1
+    sta cell_rows
+    jsr cell_paint
+    clc
+done:
+    rts
+.endproc
+
+.rodata
+; The rank of a monster, by its value.
+wear_marks: .byte "  23456789", TEN, "J Q K A   ", STAR
+xp_steps:
+    .repeat CARD_COUNT + 1, points
+        .byte points * GAUGE_TILES * STEPS_A_TILE / CARD_COUNT
+    .endrepeat

@@ -1,0 +1,39 @@
+import pytest
+
+from donsol_sim import Button
+from donsol_sim.games.donsol import dungeons
+from donsol_sim.games.donsol.rules import RUN, Difficulty, new_game
+from donsol_sim.games.donsol.solver import solve
+from donsol_sim.games.menus import across
+from donsol_tools.cartridge import STOCK
+from support import at_title, press, text_on_screen
+
+
+def test_the_table_is_what_the_command_makes():
+    assert (STOCK / "donsol/dungeons.s").read_text() == dungeons.assembly() + "\n"
+
+
+@pytest.mark.parametrize("difficulty", Difficulty)
+def test_all_hundred_are_won_on_the_cartridge(rom, difficulty):
+    pilot = at_title(rom, "fast")
+    nes, codes = pilot.nes, set()
+    press(pilot, "RIGHT " * difficulty + "DOWN RIGHT START")
+    for number in range(1, 101):
+        code = int.from_bytes(nes.read("deal_code"), "little")
+        assert f"{difficulty.name} {number} - {code:08X}" in text_on_screen(nes)
+        for move in solve(new_game(code, difficulty)).moves:
+            picking = (*across(move - nes.peek("cursor"), 4), Button.A)
+            for button in [Button.B] if move == RUN else picking:
+                pilot.press(button)
+        assert (nes.peek("screen"), nes.peek("free_redeal")) == (3, 0), number
+        codes.add(code)
+        press(pilot, "START A")
+    assert (len(codes), nes.peek("dungeon")) == (100, 1)
+
+
+def test_holding_right_runs_through_them_and_left_wraps(rom):
+    pilot = at_title(rom, "fast")
+    press(pilot, "DOWN LEFT")
+    assert "DUNGEON 100" in text_on_screen(pilot.nes)
+    pilot.nes.run(120, Button.RIGHT)
+    assert 20 < pilot.nes.peek("dungeon") < 50

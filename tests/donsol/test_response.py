@@ -1,0 +1,119 @@
+"""Counted in frames, with the one in which the button is first down as 1."""
+
+import random
+from itertools import count
+
+import pytest
+from worked_cases import ids
+
+from donsol_sim import Button
+from donsol_sim.games.donsol import script
+from donsol_sim.games.donsol.adapter import Adapter
+from donsol_sim.games.donsol.rules import new_game
+from donsol_sim.games.donsol.solver import play_out
+from support import at_title, press, started
+
+
+def pictures_until_ready(nes, button):
+    """The picture before the press, and then one for each frame."""
+    pictures = [nes.picture()]
+    for frame in count(1):
+        nes.run(1, button if frame == 1 else 0)
+        pictures.append(nes.picture())
+        if nes.peek("ready"):
+            return pictures
+
+
+def numbers(nes):
+    return nes.read_vram(0x2060, 32)
+
+
+def test_the_cursor_moves_in_frame_2(rom):
+    before, first, second = pictures_until_ready(started(rom).nes, Button.RIGHT)
+    assert (first == before).all()
+    assert (second[64:72] != before[64:72]).any()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_move_of_a_game_is_in_time(rom, seed):
+    pilot = at_title(rom, "fast")
+    nes, deals = pilot.nes, 0
+    for step in script.steps(Adapter().plan(seed)):
+        if "moves" not in step.tallies or "refused" in step.tallies:
+            for button in step.presses:
+                pilot.press(button)
+            continue
+        slot, button = nes.peek("cursor"), step.presses[0]
+        deck, card = nes.peek("deck_count"), nes.read_vram(0x2000 + 13 * 32 + 3 + 7 * slot, 6)
+        nes.run(1, button)
+        nes.run(1)
+        in_frame_2, frames = numbers(nes), 2
+        if button == Button.A and not step.state.game.lost:
+            assert nes.read_vram(0x2000 + 13 * 32 + 3 + 7 * slot, 6) != card, step.label
+        while not nes.peek("ready"):
+            nes.run(1)
+            frames += 1
+        dealt = button == Button.B or nes.peek("deck_count") != deck
+        deals += dealt
+        assert numbers(nes) == in_frame_2, step.label
+        assert frames <= (36 if dealt else 12), step.label
+    assert deals
+
+
+def test_the_slowest_deal_is_in_time(rom):
+    pilot = started(rom)
+    nes = pilot.nes
+    tile_counts = nes.read("art_cards_tile_counts", 54)
+    busiest = sorted(range(54), key=tile_counts.__getitem__)[-4:]
+    start = nes.save_state()
+    for button, room, deck in (
+        (Button.A, ids("empty empty empty 9♠"), busiest),
+        (Button.B, [busiest[0], *ids("empty empty empty")], busiest[1:]),
+    ):
+        nes.load_state(start)
+        nes.poke("room", bytes(room))
+        nes.poke("deck", bytes(deck))
+        nes.poke("deck_count", len(deck))
+        nes.poke("shield", 5)
+        nes.poke("potion_sick", 1)
+        nes.run(40)
+        press(pilot, "LEFT")
+        assert len(pictures_until_ready(nes, button)) - 1 <= 36
+        assert sorted(nes.read("room")) == sorted(busiest)
+
+
+def test_no_press_is_lost_in_a_fade_or_a_deal(rom, victory):
+    """A whole game at 30 presses a second, with no waiting."""
+    nes = at_title(rom, "fast").nes
+    for step in script.steps(victory):
+        for button in step.presses:
+            nes.run(1, button)
+            nes.run(1)
+    nes.run(60)
+    assert (nes.peek("screen"), nes.peek("xp"), nes.hazards) == (3, 54, [])
+
+
+def test_buttons_that_go_down_together_all_count(rom):
+    nes = started(rom).nes
+    nes.poke("room", bytes(ids("2♦ 3♦ 4♦ 5♦")))
+    nes.run(10, Button.A | Button.RIGHT)
+    assert (nes.peek("shield"), nes.peek("cursor")) == (2, 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_picture_catches_up_with_hasty_play(rom, seed):
+    chance = random.Random(seed)
+    hasty, patient = (started(rom, seed + 1) for _ in range(2))
+    game = new_game(seed + 1, 0)
+    for _ in range(12):
+        move = chance.choice(game.legal_moves())
+        if play_out(game, [move]).over:
+            continue
+        game = game.play(move)
+        across = [Button.RIGHT] * ((move - patient.nes.peek("cursor")) % 4)
+        for button in [Button.B] if move == 4 else [*across, Button.A]:
+            patient.press(button)
+            hasty.nes.run(1, button)
+            hasty.nes.run(chance.randint(1, 9))
+    hasty.press(0)
+    assert (hasty.nes.picture() == patient.nes.picture()).all()

@@ -1,0 +1,8 @@
+"""Pieces of generated assembly."""
+
+HEADING = "; Made by the build. Change the art or the music, not this file."
+
+
+def byte_table(label: str, data: bytes) -> str:
+    rows = (data[start : start + 32] for start in range(0, len(data), 32))
+    return "\n".join([f"{label}:", *("    .byte " + ",".join(map(str, row)) for row in rows)])

@@ -1,0 +1,1 @@
+"""Compiles music.toml for the sound driver. docs/music.md describes the notation."""

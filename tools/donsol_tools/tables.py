@@ -1,0 +1,41 @@
+"""Reads a TOML file into a model, and reports its mistakes by key."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from donsol_tools.errors import DonsolError
+from donsol_tools.files import read_text
+
+Label = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,63}$")]  # It ends up in assembly.
+
+_WORDING = {
+    "extra_forbidden": "unknown key",
+    "missing": "missing",
+    "tuple_type": "should be a list in square brackets",
+    "model_type": "should be a table",
+    "string_pattern_mismatch": "should be a letter a-z, then more of them, digits or _",
+}
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+Model = TypeVar("Model", bound=Table)
+
+
+def read_toml(path: Path, what: str, model: type[Model]) -> Model:
+    try:
+        return model.model_validate(tomllib.loads(read_text(path, what, limit_mb=1)))
+    except tomllib.TOMLDecodeError as error:
+        raise DonsolError(f"{path}: not valid TOML: {error}") from None
+    except ValidationError as error:
+        lines = []
+        for fault in error.errors():
+            words = _WORDING.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+            key = ".".join(map(str, fault["loc"]))
+            lines.append(": ".join(filter(None, [str(path), key, words])))
+        raise DonsolError("\n".join(lines)) from None
