@@ -7,7 +7,7 @@ DUNGEONS := rom/donsol_rom/donsol/dungeons.s
 
 all: setup
 	$(BIN)/donsol build
-	$(BIN)/donsol verify --rom build/donsol.nes
+	$(BIN)/donsol verify --rom build/donsol.nes --games 8
 
 setup: $(INSTALLED)
 	@sh scripts/need.sh cc65

@@ -8,10 +8,12 @@ from benchmarks.measure import Row, at_least, best_of, timed
 from benchmarks.stock_py65emu import StockCore
 from donsol_sim import emulators
 from donsol_sim.conformance.lockstep import open_with_symbols
+from donsol_sim.conformance.movies import retimed
 from donsol_sim.conformance.pilot import Pilot
 from donsol_sim.console.console import Console
 from donsol_sim.emulators import nestopia, nestopia_worker
 from donsol_sim.games.donsol import planner, script
+from donsol_sim.games.donsol.adapter import Adapter
 from donsol_tools.buttons import Button
 from donsol_tools.cartridge import Manifest
 
@@ -22,8 +24,9 @@ STOCK_START, STOCK_FRAMES = 200, 20  # It is too slow for the whole input.
 def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
     slow, fast = (open_with_symbols(rom, manifest, core) for core in ("py65emu", "fast"))
     pads = _input(fast)
+    paced = retimed(Adapter(), planner.plan(0), open_with_symbols(rom, manifest, "fast"))
 
-    def harness(nes: Console, skip_waits: bool = True) -> float:
+    def harness(nes: Console, pads: list[int], skip_waits: bool = True) -> float:
         nes._restart("zeros")
         nes._state.run.skip_waits = skip_waits
         return timed(lambda: list(map(nes.run, repeat(1), pads))) / len(pads)
@@ -36,7 +39,7 @@ def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
         part = pads[STOCK_START : STOCK_START + STOCK_FRAMES]
         return timed(lambda: list(map(core.run, part))) / STOCK_FRAMES
 
-    def on_nestopia() -> float:
+    def on_nestopia(pads: list[int]) -> float:
         video = nestopia_worker.LastFrame()
         with nestopia_worker.session(str(nestopia.find_core()), rom, pads, video) as running:
             return timed(lambda: [running.run() for _ in pads]) / len(pads)
@@ -46,13 +49,16 @@ def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
 
     seconds = best_of(
         {
-            "nestopia": on_nestopia,
+            "nestopia": lambda: on_nestopia(pads),
             "fceux": lambda: on_fceux(len(pads)),
             "fceux start-up": lambda: on_fceux(1),
             "stock": stock,
-            "py65emu": lambda: harness(slow),
-            "fast": lambda: harness(fast),
-            "no skipping": lambda: harness(fast, skip_waits=False),
+            "py65emu": lambda: harness(slow, pads),
+            "fast": lambda: harness(fast, pads),
+            "no skipping": lambda: harness(fast, pads, skip_waits=False),
+            "paced nestopia": lambda: on_nestopia(paced),
+            "paced py65emu": lambda: harness(slow, paced),
+            "paced fast": lambda: harness(fast, paced),
         }
     )
     seconds["fceux"] = (seconds["fceux"] - seconds["fceux start-up"]) / len(pads)
@@ -70,6 +76,9 @@ def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
     yield versus("py65emu core", "py65emu", "stock", 100)
     yield versus("fast core", "fast", "Nestopia", 30)
     yield versus("fast core, no idle skipping", "no skipping", "Nestopia", 3)
+    for core in ("py65emu", "fast"):
+        ratio = seconds["paced nestopia"] / seconds[f"paced {core}"]
+        yield Row(f"{core} core, a person's pace", rate(f"paced {core}"), f"{ratio:.2f}× Nestopia")
 
 
 def _input(nes: Console) -> list[int]:

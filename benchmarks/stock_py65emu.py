@@ -8,6 +8,7 @@ from donsol_sim.console.model import bus, control
 from donsol_sim.console.model.memory_map import IO_START, ROM_START
 from donsol_sim.console.state import State
 from donsol_sim.console.structs import view
+from donsol_tools.ines import PRG_BANK_SIZE
 
 
 class StockCore:
@@ -16,7 +17,9 @@ class StockCore:
     def __init__(self, s: State) -> None:
         self.s = s
         self.memory = [cell & 0xFF for cell in s.ram[:]] + [0] * (ROM_START - 0x800)
-        self.memory += view(s.prg, "B")[:0x8000].tolist()
+        prg = view(s.prg, "B")[: s.board.prg_size]
+        self.banks = prg.reshape(-1, PRG_BANK_SIZE).tolist()
+        self.memory += self.banks[s.board.prg_low // PRG_BANK_SIZE] + self.banks[-1]
         self.cpu = CPU(cast(Any, self), disable_bcd=True)
 
     def read(self, address: int) -> int:
@@ -28,6 +31,8 @@ class StockCore:
     def write(self, address: int, value: int) -> None:
         if address < IO_START:
             self.memory[address] = value & 0xFF
+        elif address >= ROM_START:
+            self.memory[ROM_START : ROM_START + PRG_BANK_SIZE] = self.banks[value]
         else:
             self.s.cpu.cycle = self.cpu.cc_total + self.cpu.cc
             bus.write(self.s, address, value)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from donsol_sim import Console
-from donsol_sim.console import core_fast
+from donsol_sim.console import core_fast, core_py65emu
 from donsol_sim.console.state import State
 from donsol_sim.games.donsol import planner
 from donsol_tools.opcodes import OPCODES
@@ -17,6 +17,7 @@ from support import at_title, play
 from tiny_rom import assemble
 
 JAMS = {number for number, opcode in enumerate(OPCODES) if opcode.name == "JAM"}
+UNOFFICIAL = {number for number, opcode in enumerate(OPCODES) if not opcode.official}
 
 
 def assert_same(one, other):
@@ -54,12 +55,12 @@ def test_whole_games(rom, seed):
             assert_same(reference, nes)
 
 
-def random_rom(seed):
+def random_rom(seed, left_out=JAMS):
     """Random bytes, leaning toward the devices' addresses, on each mapper in turn."""
     chance = random.Random(seed)
     code = bytearray()
     while len(code) < 0x8000:
-        opcode = chance.choice([n for n in range(256) if n not in JAMS])
+        opcode = chance.choice([n for n in range(256) if n not in left_out])
         page = chance.choice([0, 1, 7, 0x1F, 0x20, 0x3F, 0x40, 0x60, 0xFF, chance.randrange(256)])
         low = chance.choice([chance.randrange(0x18), chance.randrange(256)])
         code += bytes([opcode, low, page])[: OPCODES[opcode].size]
@@ -90,6 +91,25 @@ def test_random_programs_over_all_opcodes():
             nes.run(2)
         assert_same(slow, fast)
     assert len(executed) == 256
+
+
+def test_random_programs_in_the_py65emu_core_s_runs(monkeypatch):
+    monkeypatch.setattr(core_py65emu, "HOT", 1)
+    for seed in range(3):
+        chance = random.Random(seed)
+        rom = random_rom(seed, left_out=UNOFFICIAL)
+        slow, fast = consoles(rom, ("py65emu", 1), ("fast", 1), power_on=seed)
+        # Most of the RAM is written, and many of its pointers lead into RAM.
+        memory = bytes(chance.randrange(chance.choice([8, 256])) for _ in range(0x700))
+        for _ in range(120):
+            target = chance.randrange(0xC000, 0x10000)
+            for nes in (slow, fast) * 3:
+                nes.poke(0, memory)
+                cpu, run = nes._state.cpu, nes._state.run
+                cpu.pc, cpu.jammed, cpu.deadline, run.stepping = target, 0, cpu.cycle + 400, 1
+                nes._advance(1, 0, 0)
+                nes._collector.collect(nes._state)
+            assert_same(slow, fast)
 
 
 WAITS = {

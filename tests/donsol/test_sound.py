@@ -90,7 +90,7 @@ def test_the_music_switches_off_and_each_effect_sounds_different(rom):
     silence, *effects = np.array_split(sound[len(pads) * 800 :], len(pokes) + 1)
     assert silence.std() < 0.001
     assert all(effect.std() > 0.003 > effect[-4000:].std() for effect in effects)
-    shapes = [abs(np.fft.rfft(np.diff(e[:47000]).reshape(-1, 1000))).ravel() for e in effects]
+    shapes = [abs(np.fft.rfft(np.diff(e[:47001]).reshape(-1, 1000))).ravel() for e in effects]
     assert (np.corrcoef(shapes) - np.eye(len(shapes))).max() < 0.8
 
 

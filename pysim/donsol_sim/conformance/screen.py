@@ -40,9 +40,9 @@ def streamed_cell(nes: Console, sheet: str, cell: int, slot: int) -> tuple[bytes
     low, high, bank = nes.read(f"art_{sheet}+{3 * cell}", 3)
     start = bank * PRG_BANK_SIZE + (high << 8 | low) % PRG_BANK_SIZE
     columns, rows = cell_size(nes, sheet)
-    first, shift = slot_start(nes, sheet, 0), slot_start(nes, sheet, slot)
-    end = start + columns * rows
-    numbers = bytes(n if n < first else n - first + shift & 0xFF for n in nes._rom.prg[start:end])
+    size = columns * rows
+    numbers = nes._rom.prg[start + slot * size : start + (slot + 1) * size]
+    end = start + nes.address(f"ART_{sheet.upper()}_SLOTS") * size
     own = nes.peek(f"art_{sheet}_tile_counts+{cell}")
     return _in_reading_order(numbers, rows), nes._rom.prg[end : end + 16 * own]
 

@@ -5,6 +5,7 @@ its memory, its addressing modes (which make no dummy reads), its interrupts (wh
 its opcode search and flag lookups (which take most of its time), and a few unofficial opcodes.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import repeat
@@ -13,29 +14,26 @@ from typing import Any, cast
 
 from py65emu.cpu import CPU, FlagBit, Registers
 
-from donsol_sim.console.model import bus, control, interrupts, meter, waits
+from donsol_sim.console.model import bus, control, interrupts, meter, ppu_registers, waits
 from donsol_sim.console.model.control import CALL, JUMP, RETURN, WATCHED
 from donsol_sim.console.model.memory_map import (
     IO_START,
     ROM_START,
     WORK_RAM_START,
 )
+from donsol_sim.console.py65emu_runs import Decoded, Run, make_run
 from donsol_sim.console.state import BREAK, NEGATIVE, UNWRITTEN, ZERO, State
 from donsol_sim.console.structs import view
 from donsol_tools.opcodes import OPCODES, SIZES, Mode, opcode_of
 
 _BITS: dict[Any, int] = {key: flag.value for flag in FlagBit for key in (flag, flag.name)}
 _ZERO_AND_NEGATIVE = [value & NEGATIVE | (ZERO if value == 0 else 0) for value in range(256)]
+_SIGNED = [*range(128), *range(-128, 0)]
 
 FIXED_BANK = 0xC000
 BOUND_LIMIT = 8192  # Code in RAM may rewrite its operands without end.
 
-# Opcode, size, next address, last byte, py65emu's method, its argument, and the entry of WATCHED.
-_Decoded = tuple[int, int, int, int, Callable[[Any], None], Callable[[], Any], int]
-
-
-def _branch_target(following: int, offset: int) -> int:
-    return (following + (offset ^ 0x80) - 0x80) & 0xFFFF
+HOT = 30  # An instruction that has been done alone this often begins a run.
 
 
 def _ignore(_: int) -> None:
@@ -60,8 +58,11 @@ class _Registers(Registers):
 
 
 class Py65emuCore(CPU):
+    # CPython looks attributes up much more slowly once an object has over 30 outside of slots.
+    __slots__ = ("at", "cycle", "data", "deadline", "opcode", "r", "ram", "rom", "s", "started")
+
     def __init__(self, state: State) -> None:
-        self.cycle = self.deadline = self.at = self.started = 0
+        self.cycle = self.deadline = self.at = self.started = self.opcode = 0
         self.data = 0  # The last byte on the bus.
         # The unofficial read-modify-writes ask the memory for the byte that they have just stored.
         super().__init__(cast(Any, SimpleNamespace(read=lambda _: self.data)), disable_bcd=True)
@@ -74,8 +75,11 @@ class Py65emuCore(CPU):
         self.prg = view(state.prg, "B").data
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
-        self.decoded: dict[int, _Decoded] = {}  # By address, for the ROM that is mapped.
-        self.switchable: list[int] = []  # Those of them that a change of bank outdates.
+        self.decoded: dict[int, Decoded] = {}  # By address, for the ROM that is mapped.
+        self.switchable: set[int] = set()  # Those of them that a change of bank outdates.
+        self.steady_rom = FIXED_BANK if state.board.mapper == bus.UXROM else ROM_START
+        self.runs: dict[int, Run] = {}
+        self.heat: Counter[int] = Counter()
         self.bind = lru_cache(BOUND_LIMIT)(self._bind)
 
     def advance(self, frames: int, pad1: int, pad2: int) -> bool:
@@ -89,22 +93,31 @@ class Py65emuCore(CPU):
                 return control.needs_attention(s)
 
     def _run_to_deadline(self) -> None:
-        r, decoded = self.r, self.decoded
-        opcode = self.s.cpu.opcode
-        while (cycle := self.cycle) < self.deadline:
+        r, decoded, runs = self.r, self.decoded, self.runs
+        while self.cycle < self.deadline:
+            run = runs.get(r.pc)
+            if run and run():
+                continue
             self.at = at = r.pc
-            self.started = cycle
+            self.started = cycle = self.cycle
             instruction = decoded.get(at) or self._decode(at)
-            opcode, size, r.pc, self.data, execute, argument, watched = instruction
+            if not run and at >= self.steady_rom:
+                self._warm_up(at)
+            self.opcode, size, r.pc, self.data, execute, argument, watched, _ = instruction
             self.cycle = cycle + size
             execute(argument())
             if watched and (watched != RETURN or self.watches_returns):
-                self._store(opcode)
+                self._store()
                 control.after_instruction(self.s)
                 self._load_clock()
-        self._store(opcode)
+        self._store()
 
-    def _decode(self, at: int) -> _Decoded:
+    def _warm_up(self, at: int) -> None:
+        self.heat[at] += 1
+        if self.heat[at] == HOT:
+            self.runs[at] = make_run(self, at, self.steady_rom, self._decode)
+
+    def _decode(self, at: int) -> Decoded:
         """Fetches an instruction. From ROM that has no side effects, so it is done only once."""
         opcode = self.readByte(at)
         size, watched = SIZES[opcode], WATCHED[opcode]
@@ -112,16 +125,18 @@ class Py65emuCore(CPU):
         following = (at + size) & 0xFFFF
         in_rom = ROM_START <= at < following
         if in_rom and watched == JUMP:
-            target = operand if size == 3 else _branch_target(following, operand)
+            target = operand if size == 3 else following + _SIGNED[operand] & 0xFFFF
             if target >= ROM_START and not waits.loop_period(self.s, target, at):
                 watched = 0
         elif in_rom and watched == CALL and not meter.is_core_routine(self.s, operand):
             watched = 0
-        found = (opcode, size, following, self.data, *self.bind(opcode, operand), watched)
+        found = Decoded(
+            opcode, size, following, self.data, *self.bind(opcode, operand), watched, operand
+        )
         if in_rom:
             self.decoded[at] = found
             if at < FIXED_BANK + waits.LONGEST_LOOP:
-                self.switchable.append(at)
+                self.switchable.add(at)
         return found
 
     # The registers and the clock live in plain attributes while instructions run.
@@ -129,7 +144,7 @@ class Py65emuCore(CPU):
     def _load(self) -> None:
         r, cpu = self.r, self.s.cpu
         r.a, r.x, r.y, r.s, r.p, r.pc = cpu.a, cpu.x, cpu.y, cpu.s, cpu.p, cpu.pc
-        self.at, self.data = cpu.instruction_at, cpu.open_bus
+        self.at, self.data, self.opcode = cpu.instruction_at, cpu.open_bus, cpu.opcode
         self.stack_floor = self.s.guard.stack_floor
         self._load_clock()
         self._map_rom()
@@ -139,10 +154,10 @@ class Py65emuCore(CPU):
         self.cycle, self.deadline, self.started = cpu.cycle, cpu.deadline, cpu.instruction_cycle
         self.watches_returns = control.watches_returns(self.s)
 
-    def _store(self, opcode: int) -> None:
+    def _store(self) -> None:
         r, cpu = self.r, self.s.cpu
         cpu.a, cpu.x, cpu.y, cpu.s, cpu.p, cpu.pc = r.a, r.x, r.y, r.s, r.p, r.pc
-        cpu.cycle, cpu.open_bus, cpu.opcode = self.cycle, self.data, opcode
+        cpu.cycle, cpu.open_bus, cpu.opcode = self.cycle, self.data, self.opcode
         cpu.instruction_at, cpu.instruction_cycle = self.at, self.started
 
     def _map_rom(self) -> None:
@@ -177,6 +192,12 @@ class Py65emuCore(CPU):
         if addr < 0x800:
             self.ram[addr] = self.data = value & 0xFF  # ASL hands over nine bits.
             self.cycle += 1
+        elif 0x2000 <= addr < 0x4000:  # Most of a game's writes to devices: the shortest way there.
+            cpu = self.s.cpu
+            cpu.cycle, cpu.instruction_at = self.cycle, self.at
+            cpu.instruction_cycle, self.data = self.started, value & 0xFF
+            ppu_registers.write(self.s, addr & 7, self.data)
+            self.cycle, self.deadline = self.cycle + 1, cpu.deadline
         else:
             self._on_bus(bus.write, addr, value & 0xFF)
             if addr >= 0x8000:
@@ -246,12 +267,13 @@ class Py65emuCore(CPU):
         return address
 
     def rel_a(self) -> int:
-        return _branch_target(self.r.pc, self.data)  # The offset has just been fetched.
+        target: int = self.r.pc + _SIGNED[self.data] & 0xFFFF  # The offset was fetched last.
+        return target
 
     # Corrected instructions.
 
     def breakOperation(self, irq_type: str) -> None:
-        self._store(interrupts.BRK)
+        self._store()
         interrupts.enter_break(self.s)
         self._load()
 

@@ -1,7 +1,7 @@
 ; Draws cells of a compiled sheet on the screen. See cells.s.
 
-.global cell_draw, cell_draw_streamed, cell_paint
-.globalzp cell_column, cell_columns, cell_first_own, cell_own_shift, cell_row, cell_rows, cell_tiles
+.global cell_draw, cell_paint
+.globalzp cell_column, cell_columns, cell_row, cell_rows, cell_tiles
 
 ; Defines two constants: the most that drawing a cell, and painting it, take of the VRAM queue.
 .macro cell_units draw, paint, columns, rows

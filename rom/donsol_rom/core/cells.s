@@ -16,10 +16,9 @@ cell_column:    .res 1          ; its top left corner, in tiles
 cell_row:       .res 1
 cell_columns:   .res 1          ; its size, in tiles
 cell_rows:      .res 1
-cell_first_own: .res 1          ; for a streamed cell: tiles from this number on are in a slot,
-cell_own_shift: .res 1          ; which is this far past the first slot
 
 columns_left:   .res 1
+queued:         .res 2
 index:          .res 1
 last_column:    .res 1
 last_row:       .res 1
@@ -32,42 +31,32 @@ attributes:     .res 64         ; a copy of the PPU's, since four blocks share e
 
 .code
 
-; In: the place, the size and cell_tiles. Clobbers: A, X, Y
-.proc cell_draw
-    lda #$FF
-    sta cell_first_own
-    lda #0
-    sta cell_own_shift
-.endproc
-.assert * = cell_draw_streamed, error, "cell_draw falls through"
-
 ; Columns, not rows: a card is taller than wide, so that takes fewer entries.
-; In: all the cell_ variables. Clobbers: A, X, Y
-.proc cell_draw_streamed
+; In: the place, the size and cell_tiles, which is used up. Clobbers: A, X, Y
+.proc cell_draw
     ldx cell_column
     lda cell_row
     jsr vram_seek
     lda cell_columns
     sta columns_left
-    lda #0
-    sta index
+    lda #>vram_queue            ; the queue is one page, so an index into it makes a pointer
+    sta queued+1
 next_column:
     ldy cell_rows
     jsr vram_column
-    ldy index
+    stx queued
+    dey
 next_tile:
     lda (cell_tiles),y
-    cmp cell_first_own
-    bcc store
-    clc
-    adc cell_own_shift
-store:
-    sta vram_queue,x
-    iny
-    inx
-    cpx vram_length
-    bne next_tile
-    sty index
+    sta (queued),y
+    dey
+    bpl next_tile
+    lda cell_tiles
+    adc cell_rows               ; the carry is clear, as the entry was accepted
+    sta cell_tiles
+    bcc same_page
+    inc cell_tiles+1
+same_page:
     inc vram_address
     dec columns_left
     bne next_column

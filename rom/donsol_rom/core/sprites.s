@@ -80,8 +80,6 @@ next_sprite:
     beq done
     clc
     adc sprite_y
-    sec
-    sbc #2                      ; it counts from 1, and the PPU draws a sprite a line below its Y
     sta sprites_oam,x
     .repeat 2, byte
         iny

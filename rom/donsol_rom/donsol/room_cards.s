@@ -207,17 +207,18 @@ done:
 
 ; In: X = `slot`.
 .proc draw_face
-    lda #ART_CARDS_FIRST_TILE
-    sta cell_first_own
-    lda slot_shifts,x
-    sta cell_own_shift
+    lda map_offsets,x
+    pha
     choose_cell , ART_CARDS_COLUMNS, ART_CARDS_ROWS
     jsr open_face
-    lda far
+    pla
+    clc
+    adc far
     sta cell_tiles
     lda far+1
+    adc #0
     sta cell_tiles+1
-    jsr cell_draw_streamed
+    jsr cell_draw
     jsr far_close
     ldx slot
     ldy room,x
@@ -259,9 +260,8 @@ done:
 ; In: A = how many tiles are missing, X = `slot`. Out: carry set if the queue was full.
 .proc upload
     tay
-    lda slot_shifts,x
+    lda first_tiles,x
     clc
-    adc #ART_CARDS_FIRST_TILE
     adc tiles_done,x
     jsr times_tile_bytes
     sta vram_address
@@ -280,7 +280,7 @@ copy:
     ldy slot
     lda tiles_done,y
     jsr times_tile_bytes
-    adc #CARD_TILES             ; the tiles follow the face's map
+    adc #ROOM_SIZE * CARD_TILES ; the tiles follow the maps
     bcc offset_found
     inx
 offset_found:
@@ -311,7 +311,7 @@ next_bytes:
     jmp far_close
 .endproc
 
-; In: `slot`. Out: `far` = its card's map of tiles.
+; In: `slot`. Out: `far` = its card: a map of tiles for each slot, then the tiles.
 .proc open_face
     ldx slot
     lda room,x
@@ -363,7 +363,11 @@ slot_columns:
     .repeat ROOM_SIZE, number
         .byte CARDS_COLUMN + number * CARD_PITCH
     .endrepeat
-slot_shifts:
+first_tiles:
     .repeat ROOM_SIZE, number
-        .byte number * ART_CARDS_SLOT_TILES
+        .byte ART_CARDS_FIRST_TILE + number * ART_CARDS_SLOT_TILES
+    .endrepeat
+map_offsets:
+    .repeat ROOM_SIZE, number
+        .byte number * CARD_TILES
     .endrepeat

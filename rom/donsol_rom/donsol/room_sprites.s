@@ -17,10 +17,11 @@ FRAMES_A_PICTURE = 3
 EFFECT_FRAMES = PICTURES * FRAMES_A_PICTURE
 
 .zeropage
-frames_left: .res 1
-picture:     .res 1             ; the cell being shown
-effect_slot: .res 1
-shaking:     .res 1
+frames_left:   .res 1
+first_picture: .res 1
+effect_slot:   .res 1
+shaking:       .res 1
+drawn:         .res 1           ; the cell and the cursor that the sprites show, as one number
 
 .code
 
@@ -28,7 +29,9 @@ shaking:     .res 1
 .proc effect_start
     tax
     lda first_pictures - Event::HEALED,x
-    sta picture
+    sta first_picture
+    lda #$FF
+    sta drawn
     lda shakes - Event::HEALED,x
     sta shaking
     lda cursor
@@ -48,14 +51,20 @@ shaking:     .res 1
     clc
     adc #ROOM_SCROLL
     sta display_scroll_x
-    jsr sprites_clear
-    ldx frames_left
+    txa
     beq finished
     dec frames_left
     lda picture_numbers-1,x
     clc
-    adc picture
+    adc first_picture
     tay
+    asl
+    asl
+    ora cursor
+    cmp drawn
+    beq done
+    sta drawn
+    jsr sprites_clear
     ldx effect_slot
     lda slot_xs,x
     adc #(CARD_WIDTH - ART_EFFECTS_COLUMNS * 8) / 2
@@ -64,6 +73,7 @@ shaking:     .res 1
     jmp draw_cursor
 finished:
     set_fresh STALE_SPRITES
+    jsr sprites_clear
     jmp draw_cursor
 done:
     rts

@@ -71,10 +71,11 @@ def _add_sheet(output: _Output, name: str, sheet: Sheet) -> None:
     elif source.slots:
         layout = lay_out(sheet.table)
         sizes |= {"first_tile": len(layout.resident), "slot_tiles": layout.slot_tiles}
-        streams = [layout.stream(cell) for cell in by_column]
-        stored = (bytes(numbers) + sheet.table.chr_bytes(own) for numbers, own in streams)
+        sizes["slots"] = layout.slots
+        owns = [*map(layout.own_tiles, by_column)]
+        stored = map(bytes.__add__, map(layout.maps, by_column), map(sheet.table.chr_bytes, owns))
         output.tables[name] = b"".join(map(output.store, stored))
-        output.tables[f"{name}_tile_counts"] = bytes(len(own) for _, own in streams)
+        output.tables[f"{name}_tile_counts"] = bytes(map(len, owns))
     elif columns * rows > 1 and source.cell != source.size:
         output.lists[name] = [*map(bytes, by_column)]
     else:  # A plain table of tiles, such as a font.
@@ -83,9 +84,9 @@ def _add_sheet(output: _Output, name: str, sheet: Sheet) -> None:
 
 
 def _sprite_list(sheet: Sheet, cell: list[Placed], columns: int) -> bytes:
-    """Y + 1, tile, attributes and X for each tile that is not blank, and then 0."""
+    """Four bytes as in OAM for each tile that is not blank, then 0. A sprite shows at Y + 1."""
     sprites = [
-        bytes([number // columns * 8 + 1, tile, attributes, number % columns * 8])
+        bytes([number // columns * 8 - 1 & 0xFF, tile, attributes, number % columns * 8])
         for number, (tile, attributes) in enumerate(cell)
         if any(sheet.table.tiles[tile])
     ]

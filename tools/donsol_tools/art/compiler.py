@@ -156,7 +156,7 @@ def _explain_overflow(table: PatternTable, findings: Findings) -> None:
         block
         for block, placed in table.placed.items()
         if layout.slot_tiles
-        and len(layout.stream([tile for tile, _ in placed])[1]) == layout.slot_tiles
+        and len(layout.own_tiles([tile for tile, _ in placed])) == layout.slot_tiles
     ]
     if busiest:
         own[busiest[0].picture.source.path] += layout.slots * layout.slot_tiles

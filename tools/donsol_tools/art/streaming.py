@@ -20,11 +20,19 @@ class Layout(NamedTuple):
     def size(self) -> int:
         return len(self.resident) + self.slots * self.slot_tiles
 
-    def stream(self, cell: list[int]) -> tuple[list[int], list[int]]:
-        """The cell's tile numbers while it is in the first slot, and the tiles to copy there."""
-        places = {tile: place for place, tile in enumerate(self.resident)}
-        numbers = [places.setdefault(tile, len(places)) for tile in cell]
-        return numbers, list(places)[len(self.resident) :]
+    def own_tiles(self, cell: list[int]) -> list[int]:
+        """The tiles to copy into the cell's slot."""
+        resident = set(self.resident)
+        return [tile for tile in dict.fromkeys(cell) if tile not in resident]
+
+    def maps(self, cell: list[int]) -> bytes:
+        """The cell's tile numbers while it is in the first slot, then in the second, and so on."""
+        places = {tile: n for n, tile in enumerate(self.resident + self.own_tiles(cell))}
+        return bytes(
+            places[tile] + (places[tile] >= len(self.resident)) * slot * self.slot_tiles
+            for slot in range(self.slots)
+            for tile in cell
+        )
 
 
 def lay_out(table: PatternTable) -> Layout:

@@ -1,5 +1,7 @@
 """The CPU's address space. Each read and each write takes one cycle."""
 
+import numpy as np
+
 from donsol_sim.console.model import (
     apu,
     log,
@@ -81,17 +83,20 @@ def _copy_to_oam(s: State, source: int) -> None:
     unwritten = 0
     if source < IO_START and start == 0:
         source &= 0x7FF
+        s.ppu.latch = ram[source + 0xFF] & 0xFF
+        if np.all(oam[:] == ram[source : source + 256]):  # As in most frames.
+            return
         for index in range(256):
             cell = ram[source + index]
             oam[index] = cell
             unwritten += cell >> 8
-        s.ppu.latch = oam[0xFF] & 0xFF
     else:
         for index in range(256):
             from_device = IO_START <= source < WORK_RAM_START
             value = _read_device(s, source + index) if from_device else peek(s, source + index)
             oam[(start + index) & 0xFF] = s.ppu.latch = value
     s.guard.unwritten_oam = unwritten
+    s.ppu.counted_height = 0
 
 
 def _read_device(s: State, address: int) -> int:

@@ -82,7 +82,6 @@ def begin_oam_write(s: State, port: int) -> bool:
         log.report(s, Kind.OAM_WHILE_RENDERING, port)
         return False
     video_memory.preserve_picture(s)
-    s.ppu.counted_height = 0
     return True
 
 
@@ -142,6 +141,7 @@ def _write_oam(s: State, value: int) -> None:
         if oam[ppu.oam_address] & UNWRITTEN:
             s.guard.unwritten_oam -= 1
         oam[ppu.oam_address] = value
+        ppu.counted_height = 0
         ppu.oam_address = (ppu.oam_address + 1) & 0xFF
         ppu_hazards.refresh_oam(s)
 
