@@ -136,7 +136,7 @@ credits:
     line  5, "* DONSOL *"
     line  8, "A CARD GAME BY"
     line 10, "JOHN ETERNAL"
-    line 13, "FIRST MADE A VIDEO GAME BY"
+    line 13, "EARLIER VIDEO GAMES BY"
     line 15, "HUNDRED RABBITS"
     line 19, "THIS INDEPENDENT VERSION"
     line 21, "HAS ITS OWN CODE, ART AND"

@@ -13,8 +13,6 @@
 .import room_page, unseen_open
 .importzp room_refusal
 
-CURSOR_LINES = 2                ; of room_page
-MOVE_LINES = 3
 LAST_LOOK_FRAMES = 150
 
 .zeropage
@@ -102,7 +100,7 @@ ran:
     tax
     lda event_effects - 1,x
     sta sound_effect
-    lda #MOVE_LINES
+    lda #STATE_LINES
     jmp page_redraw
 .endproc
 

@@ -13,6 +13,10 @@ STALE_HP_GAUGE = $08
 STALE_SP_GAUGE = $10
 STALE_XP_GAUGE = $20
 
+; How many of room_page's first lines depend on the cursor, and on the game's state.
+CURSOR_LINES = 2
+STATE_LINES = 3
+
 ; The cards are in tile columns 3, 10, 17 and 24, and scrolling half a tile centres them.
 ROOM_SCROLL = 4
 CARDS_ROW = 9

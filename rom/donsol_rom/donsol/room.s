@@ -14,6 +14,7 @@
 .include "text.inc"
 
 TORCH_FLAME = 0
+TORCH_X = 2
 TORCH_Y = 84
 
 .zeropage
@@ -29,9 +30,9 @@ seen:       .res HERO_SIZE + 1 + ROOM_SIZE
     lda #ROOM_SCROLL
     sta display_scroll_x
     ldy #TORCH_FLAME
-    add_sprite art_flames, 0, TORCH_Y
+    add_sprite art_flames, TORCH_X, TORCH_Y
     ldy #TORCH_FLAME
-    add_sprite art_flames, 256 - 16
+    add_sprite art_flames, 256 - 8 - TORCH_X
     jsr sprites_keep
     text_area CARDS_COLUMN, 27
     lda #STALE_NUMBERS | STALE_CARDS | STALE_SPRITES
@@ -46,9 +47,18 @@ seen:       .res HERO_SIZE + 1 + ROOM_SIZE
     cmp seen+index
     beq :+
     sta seen+index
-    set_stale parts
+    lda #parts
+    jsr note_change
 :
 .endmacro
+
+; In: A = the parts that it makes stale.
+.proc note_change
+    ora room_stale
+    sta room_stale
+    lda #STATE_LINES
+    jmp page_redraw
+.endproc
 
 ; In the order of what has to show soonest. The numbers and a card's first turn share one vblank.
 .proc room_draw

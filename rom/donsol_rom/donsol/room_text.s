@@ -135,7 +135,6 @@ status_found:
 .endproc
 
 .rodata
-; A move changes the first three lines, and the cursor the first two.
 room_page:
     line NAME_ROW, print_card
     line PREVIEW_ROW, print_preview
