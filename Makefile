@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DUNGEONS := rom/donsol_rom/donsol/dungeons.s
 
-.PHONY: all setup test accuracy bench player dungeons run lint clean
+.PHONY: all setup test accuracy mutants bench player dungeons run lint clean
 
 all: setup
 	$(BIN)/donsol build
@@ -19,6 +19,10 @@ test: setup
 accuracy: setup
 	@test -d "$$NES_TEST_ROMS" || { echo "Set NES_TEST_ROMS to a copy of nes-test-roms." >&2; exit 2; }
 	$(BIN)/pytest -n auto tests/console/test_public_roms.py
+
+# Changes the rules and deck code one place at a time, and sees whether the checks notice.
+mutants: setup
+	$(BIN)/python -m mutants
 
 bench: setup
 	@sh scripts/need.sh fceux nestopia

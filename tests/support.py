@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -50,9 +51,9 @@ def need(emulator):
         stop(str(error))
 
 
-def changed_cartridge(folder, *changes):
+def changed_cartridge(folder, *changes, game="donsol"):
     """A copy of the cartridge, with each (file, old, new) applied."""
-    copy_cartridge(find_cartridge("donsol"), folder / "cart", art_only=False)
+    copy_cartridge(find_cartridge(game), folder / "cart", art_only=False)
     for name, old, new in changes:
         path = folder / "cart" / name
         assert old in path.read_text(), f"{name} no longer has {old!r}"
@@ -61,7 +62,9 @@ def changed_cartridge(folder, *changes):
 
 
 def changed_rom(folder, *changes):
-    return build(find_cartridge(str(changed_cartridge(folder, *changes))), folder / "build").rom
+    return build(
+        find_cartridge(str(changed_cartridge(folder, *changes))), folder / "build", bounded=False
+    ).rom
 
 
 def at_title(rom, core="py65emu", **options):
@@ -116,3 +119,23 @@ def screens_after(app, *key_groups):
         return screens
 
     return asyncio.run(session())
+
+
+def mash(pilot, seed, bursts, look):
+    """Any buttons, Left with Right too, and Reset at any instruction."""
+    chance, nes = random.Random(seed), pilot.nes
+    for _ in range(bursts):
+        for _ in range(chance.randrange(1, 12)):
+            buttons = chance.choice([*Button, Button.A, Button.LEFT | Button.RIGHT])
+            nes.run(chance.randint(1, 3), chance.choice([buttons] * 4 + [chance.randrange(256)]))
+            nes.run(chance.choice([0, 1, 1, 1, 9]))
+        if chance.random() < 0.05:
+            for _ in range(chance.randrange(1500)):
+                nes._step()
+            nes.reset()
+            nes.run(chance.choice([2, 2, 30]))
+        if chance.random() < 0.7:
+            pilot.press(0)
+            look(nes)
+    assert nes.hazards == []
+    nes.assert_budget(vblank=2200, core=4500, frame=26000)

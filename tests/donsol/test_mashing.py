@@ -1,31 +1,8 @@
-import random
-
 import pytest
 
-from donsol_sim import Button
-from support import at_title
+from support import at_title, mash
 
 PLAYING, SCREENS = 1, 9
-
-
-def mash(pilot, seed, bursts, look):
-    """Any buttons, Left with Right too, and Reset at any instruction."""
-    chance, nes = random.Random(seed), pilot.nes
-    for _ in range(bursts):
-        for _ in range(chance.randrange(1, 12)):
-            buttons = chance.choice([*Button, Button.A, Button.LEFT | Button.RIGHT])
-            nes.run(chance.randint(1, 3), chance.choice([buttons] * 4 + [chance.randrange(256)]))
-            nes.run(chance.choice([0, 1, 1, 1, 9]))
-        if chance.random() < 0.05:
-            for _ in range(chance.randrange(1500)):
-                nes._step()
-            nes.reset()
-            nes.run(chance.choice([2, 2, 30]))
-        if chance.random() < 0.7:
-            pilot.press(0)
-            look(nes)
-    assert nes.hazards == []
-    nes.assert_budget(vblank=2200, core=4500, frame=26000)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -20,6 +20,7 @@ from donsol_tools.ines import CHR_BANK_SIZE, PRG_BANK_SIZE, read_rom
 from donsol_tools.music import assembly as music_assembly
 from donsol_tools.music.score import MUSIC_FILE, read_music
 from donsol_tools.symbols import Symbols
+from donsol_tools.timing import Bounds, within_budgets
 
 RAM_SIZE = 0x800
 STACK_SIZE = 0x100
@@ -35,6 +36,7 @@ class Build:
     rom: Path
     usage: dict[str, Use]  # In bytes.
     tiles: dict[str, Use]  # By screen, and for the sprites.
+    bounds: Bounds | None
     notes: list[str]
 
 
@@ -43,8 +45,12 @@ def build(
     output: Path,
     art_folder: Path | None = None,
     palette_file: Path | None = None,
+    bounded: bool = True,
 ) -> Build:
-    """Writes the ROM, its debug file and its label files, or leaves the earlier ones alone."""
+    """Writes the ROM, its debug file and its label files, or leaves the earlier ones alone.
+
+    `bounded` refuses a ROM that is not certain to keep its budgets.
+    """
     name = cartridge.manifest.name
     sources, notes = find_pictures(cartridge, art_folder)
     with explaining_faults(sources, output):
@@ -63,13 +69,14 @@ def build(
         linked = cc65.assemble_and_link(name, code, cartridge.core / "unrom.cfg", folders, scratch)
         symbols = Symbols(scratch / f"{name}.dbg")
         rom = read_rom(scratch / f"{name}.nes")
+    bounds = within_budgets(rom, symbols, cartridge.manifest.budgets) if bounded else None
 
     files = {f"{name}.nes": linked.rom, f"{name}.dbg": linked.debug_file}
     write_all(output, files | label_files(f"{name}.nes", symbols))
     tables = art.screens | {"sprites": art.sprites}
     tiles = {screen: Use(tiles_needed(table), TILE_LIMIT) for screen, table in tables.items()}
     usage = _usage(symbols, art, len(rom.prg))
-    return Build(output / f"{name}.nes", usage, tiles, notes + art.notes + linked.warnings)
+    return Build(output / f"{name}.nes", usage, tiles, bounds, notes + art.notes + linked.warnings)
 
 
 def _usage(symbols: Symbols, art: Art, prg_size: int) -> dict[str, Use]:

@@ -28,6 +28,10 @@ class Budgets(Table):
     frame: Annotated[StrictInt, Field(gt=0, le=26000)]
     core_routines: tuple[str, ...] = ()  # Counted toward `core`, besides the NMI handler.
 
+    @property
+    def limits(self) -> tuple[int, int, int]:
+        return self.vblank, self.core, self.frame
+
 
 class ArtEntry(Table):
     size: tuple[Pixels, Pixels]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from donsol_tools.ines import PRG_BANK_SIZE
+from donsol_tools.marks import MARK
 from donsol_tools.symbols import Symbols
 
 
@@ -11,7 +12,7 @@ def label_files(rom_name: str, symbols: Symbols) -> dict[str, bytes]:
     lists: dict[str, dict[int, str]] = defaultdict(dict)
     # FCEUX keeps one name an address: the exported one, or else the outermost.
     for symbol in sorted(symbols.all, key=lambda s: (s.value, not s.exported, "::" in s.name)):
-        if symbol.segment is None:
+        if symbol.segment is None or MARK.search(symbol.name):
             continue
         segment = symbols.segments[symbol.segment]
         if segment.prg_offset is None:

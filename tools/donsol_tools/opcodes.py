@@ -56,6 +56,8 @@ SED     SBC.aby nop     isc.aby nop.abx SBC.abx INC.abx isc.abx
 
 _STORES = {"STA", "STX", "STY", "SAX", "SHA", "SHX", "SHY", "TAS"}
 _MODIFIES = {"ASL", "LSR", "ROL", "ROR", "INC", "DEC", "SLO", "SRE", "RLA", "RRA", "ISC", "DCP"}
+_READ_CYCLES = dict(zip(Mode, (2, 2, 3, 4, 4, 4, 4, 4, 6, 5, 5, 2), strict=True))
+_STACK_CYCLES = {"PHA": 3, "PHP": 3, "PLA": 4, "PLP": 4, "JSR": 6, "RTS": 6, "RTI": 6, "BRK": 7}
 
 
 class Opcode(NamedTuple):
@@ -78,6 +80,20 @@ class Opcode(NamedTuple):
     def modifies(self) -> bool:
         """Whether it reads its operand from memory and writes it back."""
         return self.name in _MODIFIES and self.mode is not Mode.IMP
+
+    @property
+    def may_cross_page(self) -> bool:
+        """Whether it is an indexed read, which takes a cycle more when the index carries."""
+        return self.mode in (Mode.ABX, Mode.ABY, Mode.IZY) and not (self.stores or self.modifies)
+
+    @property
+    def cycles(self) -> int:
+        """With no page crossed and no branch taken."""
+        if self.name == "JMP":
+            return 3 if self.mode is Mode.ABS else 5
+        cycles = _STACK_CYCLES.get(self.name) or _READ_CYCLES[self.mode]
+        carries = self.mode in (Mode.ABX, Mode.ABY, Mode.IZY) and not self.may_cross_page
+        return cycles + carries + 2 * self.modifies
 
 
 def _parse(cell: str) -> Opcode:

@@ -47,6 +47,13 @@ class Span(NamedTuple):
     segment: int
 
 
+class Piece(NamedTuple):
+    address: int
+    prg_offset: int
+    size: int
+    is_data: bool
+
+
 class Symbols:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -91,6 +98,34 @@ class Symbols:
     def line_at(self, address: int, prg_offset: int | None = None) -> str | None:
         """The source of the address, as "file:line"."""
         return self._narrowest(self._lines, address, prg_offset)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """What each statement put in the program's ROM, in order. Nested spans are left out."""
+        found: dict[int, Piece] = {}
+        for line in self._records["line"].values():
+            for id in line["span"].split("+") if "span" in line else ():
+                span = self._records["span"][id]
+                segment, start = self.segments[int(span["seg"])], int(span["start"])
+                if segment.prg_offset is not None and segment.start >= 0x8000:
+                    place = segment.start + start, segment.prg_offset + start
+                    piece = Piece(*place, int(span["size"]), "type" in span)
+                    other = found.get(piece.prg_offset, piece)
+                    found[piece.prg_offset] = min(
+                        piece, other, key=lambda p: (p.size, not p.is_data)
+                    )
+        return [found[offset] for offset in sorted(found)]
+
+    def proc_around(self, label: Symbol) -> Symbol | None:
+        scope = label.name.rpartition("::")[0]
+        procs = [s for s in self._by_name.get(scope, ()) if s.segment == label.segment]
+        return next((proc for proc in procs if proc.holds(label.value)), None)
+
+    def prg_offset_of(self, label: Symbol) -> int | None:
+        segment = self.segments[label.segment] if label.segment is not None else None
+        if not segment or segment.prg_offset is None:
+            return None
+        return segment.prg_offset + label.value - segment.start
 
     def name_at(self, address: int) -> str | None:
         """The variable at the address, as in "deck+3"."""

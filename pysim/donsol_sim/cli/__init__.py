@@ -10,9 +10,9 @@ from collections.abc import Callable
 
 import typer
 
-from donsol_sim.cli import checking, making, simulating
-from donsol_sim.cli.output import BAD_INPUT
-from donsol_tools.errors import DonsolError
+from donsol_sim.cli import checking, making, proving, simulating
+from donsol_sim.cli.output import BAD_INPUT, CHECK_FAILED
+from donsol_tools.errors import CheckFailed, DonsolError
 
 app = typer.Typer(
     help="Build, play and verify NES cartridges of the card game Donsol.",
@@ -22,7 +22,7 @@ app = typer.Typer(
 )
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Make": [making.build, making.run, making.copy, making.art],
-    "Check": [checking.verify, checking.replay, checking.check],
+    "Check": [checking.verify, proving.prove, proving.profile, checking.replay, checking.check],
     "Simulate": [simulating.play, simulating.solve, simulating.stats],
 }
 for panel, commands in PANELS.items():
@@ -36,13 +36,13 @@ def main() -> None:
     try:
         app()
     except DonsolError as error:
-        _refuse(str(error))
+        _refuse(str(error), CHECK_FAILED if isinstance(error, CheckFailed) else BAD_INPUT)
     except OSError as error:
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
 
-def _refuse(message: str) -> None:
+def _refuse(message: str, status: int = BAD_INPUT) -> None:
     print(f"donsol: {message}", file=sys.stderr)
     if "--json" in sys.argv:
         print(json.dumps({"ok": False, "error": message}))
-    sys.exit(BAD_INPUT)
+    sys.exit(status)

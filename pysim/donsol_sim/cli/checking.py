@@ -4,19 +4,16 @@ import tempfile
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from donsol_sim import games as game_list
+from donsol_sim.cli.failures import describe_failure
 from donsol_sim.cli.making import build_cart
-from donsol_sim.cli.options import BUILD_FOLDER, Cart, Core, CoreName, Jobs, Json, Output
+from donsol_sim.cli.options import BUILD_FOLDER, Cart, Core, CoreName, Jobs, Json, Output, RomFile
 from donsol_sim.cli.output import CHECK_FAILED, INTERRUPTED, note, progress, report, share
 from donsol_tools.errors import DonsolError
-
-if TYPE_CHECKING:
-    from donsol_sim.conformance.adapter import Adapter
-    from donsol_sim.conformance.verify import Job, Summary
 
 CHECK_FRAMES = 300
 HAZARDS_LISTED = 40
@@ -30,15 +27,16 @@ class Emulator(StrEnum):
 
 def verify(
     cart: Cart = "donsol",
-    rom: Annotated[
-        Path | None, Option(metavar="FILE", help="Check this file, with its .dbg, and not a build.")
-    ] = None,
+    rom: RomFile = None,
     games: Annotated[int, Option(min=1, max=10**9, help="How many games to play.")] = 16,
     seed: Annotated[int, Option(min=0, help="The number of the first game.")] = 0,
     core: Core = CoreName.PY65EMU,
     jobs: Jobs = 1,
     on: Annotated[
         Emulator | None, Option(case_sensitive=False, help="Also play each game there.")
+    ] = None,
+    coverage: Annotated[
+        Path | None, Option(metavar="FILE", help="Write line and branch coverage as lcov.")
     ] = None,
     output: Output = BUILD_FOLDER,
     as_json: Json = False,
@@ -47,11 +45,14 @@ def verify(
     from donsol_sim.conformance.verify import Job, verify
     from donsol_tools.cartridge import find_cartridge
 
-    manifest = find_cartridge(cart).manifest
+    cartridge = find_cartridge(cart)
+    manifest = cartridge.manifest
     if not manifest.game:
         raise DonsolError(f"{cart}: cart.toml names no `game` to verify against; try donsol check")
-    adapter = _adapter(manifest.game)
-    job = Job(rom or build_cart(cart, output).rom, manifest, adapter, core, on)
+    adapter = game_list.adapter(manifest.game)
+    # With no static bound, so that a ROM that is too slow is caught in the frame that shows it.
+    rom = rom or build_cart(cart, output, bounded=False).rom
+    job = Job(rom, manifest, adapter, core, on, bool(coverage))
     with progress(games, "games") as advance:
         summary = verify(job, range(seed, seed + games), jobs, advance)
 
@@ -59,7 +60,7 @@ def verify(
     counts |= sorted(summary.tallies.items())
     limits = manifest.budgets.model_dump()
     budgets = {k: {"worst": n, "budget": limits[k]} for k, n in summary.worst._asdict().items()}
-    failure, failure_lines = _failure(job, summary, output)
+    failure, failure_lines = describe_failure(job, summary, output)
     ok = not failure and not summary.interrupted
     verdict = "passed" if ok else "failed" if failure else "was interrupted, with no failure so far"
     data = {"ok": ok, "rom": job.rom, "core": core, "on": on, "seed": seed, "games": summary.games}
@@ -70,29 +71,16 @@ def verify(
         "Worst frame against each budget",
         *(share(name, use["worst"], use["budget"], "cycles") for name, use in budgets.items()),
     ]
+    if coverage:
+        from donsol_sim.conformance.coverage import write_lcov
+
+        totals = write_lcov(coverage, summary.hits, rom, cartridge)
+        data["coverage"] = {name: use._asdict() for name, use in totals.items()}
+        shares = (f"{use.used:,} of {use.total:,} {name}" for name, use in totals.items())
+        lines.append(f"Wrote {coverage}: {', '.join(shares)}")
     report(as_json, data, lines + failure_lines)
     if not ok:
         raise Exit(CHECK_FAILED if failure else INTERRUPTED)
-
-
-def _failure(job: "Job", summary: "Summary", output: Path) -> tuple[Any, list[str]]:
-    from donsol_sim.conformance.movies import movie_of
-    from donsol_tools.fm2 import write_movie
-    from donsol_tools.ines import read_rom
-
-    failure, seed = summary.failure, summary.failed_seed
-    if not failure:
-        return None, []
-    movie = output / f"{job.rom.stem}-seed{seed}.fm2"
-    write_movie(movie, movie_of(failure.script, failure.pads, read_rom(job.rom)))
-    data = {"kind": failure.kind, "seed": seed, "setup": failure.script.setup, "move": failure.move}
-    data |= failure.mismatch._asdict() if failure.mismatch else {}
-    game = f"--seed {seed} ({failure.script.setup})"
-    return data | {"message": failure.message, "movie": str(movie)}, [
-        f"{failure.kind.capitalize()} with {game}, at {failure.move}:",
-        *(f"  {line}" for line in failure.message.splitlines()),
-        f"{movie} plays it from power-on",
-    ]
 
 
 def replay(
@@ -118,7 +106,7 @@ def replay(
     game = script.game if script and script.game in game_list.names() else "donsol"
     with tempfile.TemporaryDirectory() as folder:
         nes = Console(rom or build_cart(game, Path(folder)).rom, core)
-    rows, retimed, warnings = rows_to_play(recording, nes, _adapter)
+    rows, retimed, warnings = rows_to_play(recording, nes, game_list.adapter)
     if gif and len(rows) > GIF_FRAME_LIMIT:
         raise DonsolError(
             f"a GIF takes up to {GIF_FRAME_LIMIT:,} frames; {movie} has {len(rows):,}"
@@ -168,7 +156,7 @@ def check(
     nes = Console(rom, core, power_on=parse_power_on(power_on), allow=allowed)
     rows = rows_for([])
     if movie:
-        rows, _, warnings = rows_to_play(read_movie(movie), nes, _adapter)
+        rows, _, warnings = rows_to_play(read_movie(movie), nes, game_list.adapter)
         note(warnings)
     if frames or not movie:
         wanted = len(rows_for([])) + (frames or CHECK_FRAMES)
@@ -192,8 +180,3 @@ def check(
     report(as_json, {"ok": not hazards, "rom": rom, **data}, lines)
     if hazards:
         raise Exit(CHECK_FAILED)
-
-
-def _adapter(game: str) -> "Adapter":
-    adapter: Adapter = game_list.load(game, "adapter").Adapter()
-    return adapter

@@ -40,7 +40,10 @@ def build(
     lines = [f"Built {built.rom}"]
     lines += [share(label, *built.usage[key], "bytes") for key, label in USAGE_LABELS.items()]
     lines += [share(screen, *use, "tiles") for screen, use in built.tiles.items()]
-    report(as_json, {"ok": True, "rom": built.rom, "usage": usage, "tiles": tiles}, lines)
+    assert built.bounds
+    data = {"rom": built.rom, "usage": usage, "tiles": tiles, "bounds": built.bounds._asdict()}
+    lines.append(f"  At most {built.bounds.vblank:,} vblank and {built.bounds.core:,} core cycles")
+    report(as_json, {"ok": True, **data}, lines)
 
 
 def run(
@@ -112,12 +115,16 @@ def art(
 
 
 def build_cart(
-    cart: str, output: Path, art: Path | None = None, palette: Path | None = None
+    cart: str,
+    output: Path,
+    art: Path | None = None,
+    palette: Path | None = None,
+    bounded: bool = True,
 ) -> "Build":
     from donsol_tools.build import build
     from donsol_tools.cartridge import find_cartridge
 
-    built = build(find_cartridge(cart), output, art, palette)
+    built = build(find_cartridge(cart), output, art, palette, bounded)
     note(built.notes)
     return built
 

@@ -28,3 +28,6 @@ PaletteFile = Annotated[
         "--palette", metavar="FILE.pal", help="The emulator palette that the art is painted in."
     ),
 ]
+RomFile = Annotated[
+    Path | None, Option(metavar="FILE", help="This file, with its .dbg, in place of a build.")
+]

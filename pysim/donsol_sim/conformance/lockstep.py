@@ -1,7 +1,8 @@
 """Plays one game on the cartridge and on the engine, and compares them after every move."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,14 +11,18 @@ from numpy.typing import NDArray
 
 from donsol_sim.conformance import budgets
 from donsol_sim.conformance.adapter import Adapter, Expectation, Script, observe
+from donsol_sim.conformance.coverage import Hits
 from donsol_sim.conformance.pilot import Hang, Pilot
+from donsol_sim.conformance.promises import Promises
 from donsol_sim.conformance.second_opinion import Checkpoint, SecondOpinion
-from donsol_sim.console.console import Console, FrameCycles
+from donsol_sim.console.console import Console, FrameCycles, Listener
 from donsol_sim.console.model.interrupts import NMI_VECTOR, RESET_VECTOR
 from donsol_sim.console.power import PowerOn
 from donsol_tools.cartridge import Manifest
 from donsol_tools.errors import DonsolError
 from donsol_tools.ines import read_rom
+
+TRACED_EVERY = 64
 
 
 class Mismatch(NamedTuple):
@@ -31,12 +36,20 @@ class Mismatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Failure:
-    kind: str  # "mismatch", "overrun", "hazard", "hang" or "disagreement".
+    kind: str  # "mismatch", "overrun", "hazard", "hang", "bound" or "disagreement".
     move: str
     message: str
     script: Script  # Up to that move.
     pads: list[int]
     mismatch: Mismatch | None = None
+
+    @property
+    def cause(self) -> tuple[str, ...]:
+        """What stays the same when the same fault shows in another game."""
+        found = re.match(r"frame .* (\w+) budget|([^:]*)", self.message)
+        assert found
+        words = self.mismatch.field if self.mismatch else found[1] or found[2]
+        return self.kind, re.sub(r"\d", "", words)
 
 
 @dataclass(frozen=True)
@@ -45,30 +58,44 @@ class Played:
     tallies: Counter[str]
     worst: FrameCycles
     failure: Failure | None
+    hits: Hits | None = None
 
 
 class Lockstep:
     def __init__(
-        self, rom: Path, manifest: Manifest, adapter: Adapter, core: str, emulator: str | None
+        self,
+        rom: Path,
+        manifest: Manifest,
+        adapter: Adapter,
+        core: str,
+        emulator: str | None = None,
     ) -> None:
-        limits = manifest.budgets
-        self.limits = FrameCycles(limits.vblank, limits.core, limits.frame)
+        self.limits = FrameCycles(*manifest.budgets.limits)
         self.adapter = adapter
         self.nes = open_with_symbols(rom, manifest, core)
         self.peer = SecondOpinion(self.nes, emulator) if emulator else None
+        self.promises = Promises(self.nes)
         try:
             Pilot(self.nes)
             self.expectations = adapter.checker(self.nes)
         except DonsolError as error:
             raise DonsolError(f"{rom} is not a {manifest.game} cartridge: {error}") from None
 
-    def play_seed(self, seed: int) -> Played:
-        memories: tuple[PowerOn, ...] = ("zeros", "ones", seed)
-        return self.play(self.adapter.plan(seed), seed, memories[seed % 3])
+    def play_seed(self, seed: int, covering: bool = False) -> Played:
+        """Tracing is slow, so the source's promises are watched in only some of the games."""
+        hits = Hits() if covering else None
+        listeners: list[Listener] = [hits.add] if hits else []
+        if hits or seed % TRACED_EVERY == 0:
+            listeners.append(self.promises.watch)
+        self.nes._trace(*listeners)
+        return replace(self.play(self.adapter.plan(seed), seed), hits=hits)
 
-    def play(self, script: Script, seed: int = 0, memory: PowerOn = "zeros") -> Played:
+    def play(self, script: Script, seed: int = 0) -> Played:
+        """The seed chooses what the memory powers on as."""
         nes = self.nes
-        nes._restart(memory)
+        memories: tuple[PowerOn, ...] = ("zeros", "ones", seed)
+        nes._restart(memories[seed % 3])
+        self.promises.begin()
         pilot = Pilot(nes)
         tallies: Counter[str] = Counter()
         checkpoints = []
@@ -92,6 +119,8 @@ class Lockstep:
                     return finish("overrun", message)
                 if nes.hazards:
                     return finish("hazard", "\n".join(map(str, nes.hazards)))
+                if message := self.promises.broken():
+                    return finish("bound", message)
                 if found := _first_mismatch(observe(nes), self.expectations(step.state)):
                     return finish("mismatch", str(found), found)
                 tallies.update(step.tallies)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from donsol_sim.conformance.adapter import Adapter
+from donsol_sim.conformance.coverage import Hits
 from donsol_sim.conformance.lockstep import Failure, Lockstep, Played
 from donsol_sim.console.console import FrameCycles
 from donsol_sim.parallel import results_in_order
@@ -25,9 +26,10 @@ class Job:
     adapter: Adapter
     core: str = "py65emu"
     emulator: str | None = None
+    covering: bool = False
 
     def __call__(self, seed: int) -> Played:
-        return (_lockstep or self.prepare()).play_seed(seed)
+        return (_lockstep or self.prepare()).play_seed(seed, self.covering)
 
     def prepare(self) -> Lockstep:
         global _lockstep
@@ -43,6 +45,7 @@ class Summary:
     failure: Failure | None = None
     failed_seed: int | None = None
     interrupted: bool = False
+    hits: Hits = field(default_factory=Hits)
 
 
 def verify(
@@ -58,6 +61,8 @@ def verify(
                 summary.games += 1
                 summary.tallies.update(played.tallies)
                 summary.worst = FrameCycles(*map(max, summary.worst, played.worst))
+                if played.hits:
+                    summary.hits.merge(played.hits)
                 on_game()
                 if played.failure:
                     summary.failure, summary.failed_seed = played.failure, played.seed

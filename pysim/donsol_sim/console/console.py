@@ -3,10 +3,10 @@
 import ctypes
 import importlib.util
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,8 @@ from donsol_sim.console.model.memory_map import (
     prg_offset,
 )
 from donsol_sim.console.power import SNAPSHOT_SIZE, PowerOn
-from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, NEVER, State
+from donsol_sim.console.state import CARRY, CORE_ROUTINE_LIMIT, NEVER, Executed, State
+from donsol_sim.console.structs import view
 from donsol_tools import rgb
 from donsol_tools.errors import DonsolError
 from donsol_tools.ines import read_rom
@@ -32,6 +33,9 @@ from donsol_tools.symbols import Symbols
 
 CALL_FRAME_LIMIT = 300
 JSR_CYCLES = 6
+
+Instructions = NDArray[Any]  # With the fields of `Executed`.
+Listener = Callable[[Instructions], None]
 
 
 class Core(Protocol):
@@ -100,6 +104,7 @@ class Console:
         self._collector = Collector(self._symbols, allow or {})
         self._state = State()
         self._run = self._state.run
+        self._listeners: tuple[Listener, ...] = ()
         power.insert(self._state, self._rom)
         self._restart(power_on)
         self._advance = _make_core(core, self._state).advance
@@ -110,7 +115,7 @@ class Console:
             raise ValueError(f"cannot run {frames} frames")
         pad1, pad2 = int(buttons) & 0xFF, int(buttons2) & 0xFF
         while frames > 0 and self._advance(frames, pad1, pad2):
-            self._collector.collect(self._state)
+            self._attend()
             frames = self._run.stop_frame - self._run.frame
 
     def reset(self) -> None:
@@ -236,7 +241,7 @@ class Console:
         try:
             while not s.run.stepping and s.run.frame < s.run.stop_frame:
                 if self._advance(s.run.stop_frame - s.run.frame, *s.pads.held[:]):
-                    self._collector.collect(s)
+                    self._attend()
             if not s.run.stepping:
                 raise DonsolError(f"{routine} did not return within {CALL_FRAME_LIMIT} frames")
             return Call(cpu.a, cpu.x, cpu.y, bool(cpu.p & CARRY), cpu.cycle - start)
@@ -249,8 +254,19 @@ class Console:
         s.run.stepping = 1
         s.cpu.deadline = min(s.cpu.deadline, s.cpu.cycle + 1)
         if self._advance(1, pad1, pad2):
-            self._collector.collect(s)
+            self._attend()
         s.run.stepping = 0
+
+    def _trace(self, *listeners: Listener) -> None:
+        """They get the instructions that ran, after each frame or sooner. None ends the tracing."""
+        self._listeners, self._state.trace.on = listeners, bool(listeners)
+
+    def _attend(self) -> None:
+        s = self._state
+        self._collector.collect(s)
+        count, s.trace.count = s.trace.count, 0
+        for listener in self._listeners if count else ():
+            listener(view(s.trace.executed, Executed)[:count])
 
     def _locate(self) -> str:
         """The instruction last executed, in words."""
@@ -300,11 +316,15 @@ def _stack_floor(symbols: Symbols | None) -> int:
     return max([0, *(top for top in tops if top < 0xFF)])
 
 
+def best_core() -> str:
+    return "fast" if importlib.util.find_spec("numba") else "py65emu"
+
+
 def _make_core(name: str, state: State) -> Core:
     if name == "py65emu":
         return Py65emuCore(state)
     if name == "fast":
-        if not importlib.util.find_spec("numba"):
+        if best_core() != "fast":
             raise DonsolError("the fast core needs numba; install it with: pip install numba")
         from donsol_sim.console.core_fast import FastCore
 

@@ -93,7 +93,8 @@ class Py65emuCore(CPU):
                 return control.needs_attention(s)
 
     def _run_to_deadline(self) -> None:
-        r, decoded, runs = self.r, self.decoded, self.runs
+        r, decoded, tracing = self.r, self.decoded, self.s.trace.on
+        runs = {} if tracing else self.runs
         while self.cycle < self.deadline:
             run = runs.get(r.pc)
             if run and run():
@@ -101,7 +102,7 @@ class Py65emuCore(CPU):
             self.at = at = r.pc
             self.started = cycle = self.cycle
             instruction = decoded.get(at) or self._decode(at)
-            if not run and at >= self.steady_rom:
+            if not run and not tracing and at >= self.steady_rom:
                 self._warm_up(at)
             self.opcode, size, r.pc, self.data, execute, argument, watched, _ = instruction
             self.cycle = cycle + size
@@ -110,6 +111,9 @@ class Py65emuCore(CPU):
                 self._store()
                 control.after_instruction(self.s)
                 self._load_clock()
+            if tracing:
+                self._store()
+                control.trace_instruction(self.s)
         self._store()
 
     def _warm_up(self, at: int) -> None:

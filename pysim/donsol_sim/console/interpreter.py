@@ -63,6 +63,8 @@ def advance(s: State, frames: int, pad1: int, pad2: int) -> bool:
             _execute(s, opcode)
             if WATCHED[opcode]:
                 control.after_instruction(s)
+            if s.trace.on:
+                control.trace_instruction(s)
         if not control.between_instructions(s):
             return control.needs_attention(s)
 

@@ -19,6 +19,7 @@ CHR_LIMIT = 128 * 1024
 HAZARD_LOG_SIZE = 32
 CORE_ROUTINE_LIMIT = 16
 NMI_DEPTH_LIMIT = 8
+TRACE_SIZE = 1 << 15  # More instructions than a frame can hold.
 
 CARRY, ZERO, IRQ_MASK, DECIMAL, BREAK, ALWAYS, OVERFLOW, NEGATIVE = (1 << bit for bit in range(8))
 
@@ -214,6 +215,25 @@ class Run(Structure):
 
 
 @struct
+class Executed(Structure):
+    address: int
+    prg_offset: int
+    opcode: int
+    start: int
+    end: int
+    next_address: int  # If no interrupt comes first.
+    stack: int  # S afterwards.
+    waiting: int
+
+
+@struct
+class Trace(Structure):
+    on: int
+    count: int
+    executed: Annotated[Array[Executed], Executed * TRACE_SIZE]
+
+
+@struct
 class State(Structure):
     cpu: Cpu
     board: Board
@@ -233,6 +253,7 @@ class State(Structure):
     work_ram: Annotated[Ints, c_uint16 * 0x2000]
     video: Video
     earlier_video: Video
-    # The ROM comes last, so that snapshots can leave it out.
+    # Snapshots leave out the rest.
     prg: Annotated[Ints, c_uint8 * PRG_LIMIT]
     chr: Annotated[Ints, c_uint8 * CHR_LIMIT]
+    trace: Trace

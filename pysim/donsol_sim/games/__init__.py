@@ -3,8 +3,12 @@
 import importlib
 import pkgutil
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from donsol_tools.errors import DonsolError
+
+if TYPE_CHECKING:
+    from donsol_sim.conformance.adapter import Adapter
 
 
 def names() -> list[str]:
@@ -15,3 +19,8 @@ def load(game: str, part: str) -> ModuleType:
     if game.lower() not in names():
         raise DonsolError(f"there is no game {game!r}; the games are: {', '.join(names())}")
     return importlib.import_module(f"{__name__}.{game.lower()}.{part}")
+
+
+def adapter(game: str) -> "Adapter":
+    found: Adapter = load(game, "adapter").Adapter()
+    return found

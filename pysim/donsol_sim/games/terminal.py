@@ -135,7 +135,7 @@ class Table(App[None], Generic[Game, Move]):
         try:
             paths = (Path(f"{script.game}-{number}.fm2") for number in count(1))
             path = next(path for path in paths if not path.exists())
-            write_movie(path, paced_movie(games.load(script.game, "adapter").Adapter(), script))
+            write_movie(path, paced_movie(games.adapter(script.game), script))
         except OSError as error:
             return self.show(f"Could not save in this folder: {error.strerror}.")
         self.show(f"Saved {path}. It plays this game on the cartridge.")

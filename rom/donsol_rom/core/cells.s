@@ -4,6 +4,7 @@
 ; These routines also run while an art bank is in, so their tables are not in RODATA.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "cells.inc"
 .include "vram.inc"
 
@@ -96,7 +97,7 @@ upper_half:
     lda row
     clc
     adc #2
-    bne next_row                ; always
+    always bne, next_row
 .endproc
 
 ; Queues the attribute bytes that paint_row changed.

@@ -2,6 +2,7 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "bounds.inc"
 .include "deal_code.inc"
 .include "pad.inc"
 .include "page.inc"
@@ -86,7 +87,7 @@ next_byte:
     sta code_typed
     lda #0
     sta code_digit
-    beq point_at_digit          ; always
+    always beq, point_at_digit
 .endproc
 
 ; Acts on the four directions. Clobbers: A, X, Y

@@ -3,6 +3,7 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "bounds.inc"
 .include "pad.inc"
 .include "page.inc"
 .include "sound.inc"
@@ -51,7 +52,7 @@ count_items:
     beq counted
     inx
     txa
-    bne count_items             ; always
+    always bne, count_items
 counted:
     stx item_count
     lda #PAGE_WHOLE
@@ -90,7 +91,7 @@ on_choice:
     beq unused
 change:
     ldx #EFFECT_MOVE
-    bne act                     ; always
+    always bne, act
 press:
     ldx #EFFECT_CHOOSE
 act:

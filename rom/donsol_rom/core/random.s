@@ -1,6 +1,8 @@
 ; Random numbers from a deal code, as docs/deal-codes.md specifies them. Stored codes depend on
 ; every step here.
 
+.include "bounds.inc"
+
 .export random_byte, random_seed, random_stir, random_up_to
 .exportzp deal_code, random_state
 
@@ -15,9 +17,10 @@ state_c = random_state + 2
 state_d = random_state + 3
 counter = random_state + 4
 
-mixed:   .res 1
-mask:    .res 1
-highest: .res 1
+random_scratch: .res 3
+mixed   = random_scratch + 0
+mask    = random_scratch + 1
+highest = random_scratch + 2
 
 .code
 
@@ -95,7 +98,7 @@ widen:
     bcs wide_enough
     sec
     rol
-    bne widen                   ; always
+    always bne, widen
 wide_enough:
     sta mask
 draw:

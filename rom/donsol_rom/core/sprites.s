@@ -1,5 +1,6 @@
 ; The sprite list, which the NMI copies to the PPU. Sprites stay until they are cleared.
 
+.include "bounds.inc"
 .include "sprites.inc"
 
 .export sprites_init, sprites_oam
@@ -37,7 +38,7 @@ sprites_oam: .res 256
 .proc sprites_clear
     ldx end
     lda #OFF_SCREEN
-    bne check                   ; always
+    always bne, check
 hide:
     .repeat 4
         dex

@@ -1,6 +1,7 @@
 ; Builds a line of text, then queues it. The picture "font" holds ASCII 32 to 95.
 
 .include "art.inc"
+.include "bounds.inc"
 .include "text.inc"
 .include "vram.inc"
 
@@ -45,7 +46,7 @@ done:
     ldx text_length
     sta source
     lda #' '
-    bne check                   ; always
+    always bne, check
 next_space:
     sta line,x
     inx
@@ -92,7 +93,7 @@ count:
     sta text_word+1
     lda source
     sta text_word
-    bcs count                   ; always
+    always bcs, count
 digit:
     txa
     jsr text_add_character
@@ -153,7 +154,7 @@ right_blanks:
     adc text_length
     tax
     lda art_font
-    bcc check                   ; always
+    always bcc, check
 right_blank:
     sta vram_queue,x
     inx

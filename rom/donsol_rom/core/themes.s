@@ -1,6 +1,7 @@
 ; The music that loops behind a screen, and the player's switch for it.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "sound.inc"
 .include "text.inc"
 
@@ -15,7 +16,7 @@ music_off: .res 1
     cmp theme
     beq done
     sta theme
-    bne start                   ; always
+    always bne, start
 done:
     rts
 .endproc

@@ -55,7 +55,7 @@ done:
 ; Adds an entry that runs down from vram_address. See vram_row.
 .proc vram_column
     ldx #CTRL_NORMAL | CTRL_STEP_DOWN
-    bne add_bytes               ; always
+    always bne, add_bytes
 .endproc
 
 ; Adds an entry that runs right from vram_address. The caller stores its bytes at vram_queue,x.
@@ -142,6 +142,7 @@ done:
 
 ; Writes the queue to the PPU and empties it. Clobbers: A, X, Y
 .proc vram_drain
+    reads_stay_in_page
     ldx #0
     cpx vram_length
     beq done

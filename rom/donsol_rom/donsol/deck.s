@@ -1,5 +1,6 @@
 ; The pile and the room.
 
+.include "bounds.inc"
 .include "deck.inc"
 
 .import random_seed, random_up_to
@@ -23,7 +24,7 @@ next_card:
     inx
     cpx #CARD_COUNT
     bne next_card
-    beq shuffle                 ; always
+    always beq, shuffle
 .endproc
 
 ; Puts the room's cards on the pile, from the left, and shuffles it. Clobbers: A, X, Y

@@ -1,5 +1,6 @@
 ; What each card does to the player.
 
+.include "bounds.inc"
 .include "deck.inc"
 .include "hero.inc"
 .include "rules.inc"
@@ -69,10 +70,10 @@ wasted:
     sty shield
     sty shield_wear
     ldy #Event::BROKE
-    bne hurt                    ; always
+    always bne, hurt
 unshielded:
     ldy #Event::HIT
-    bne hurt                    ; always
+    always bne, hurt
 block:
     sta shield_wear
     ldy #Event::BLOCKED

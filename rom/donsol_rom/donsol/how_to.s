@@ -1,6 +1,7 @@
 ; The how-to-play pages, shown in the room with real cards.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "deck.inc"
 .include "hero.inc"
 .include "pad.inc"
@@ -72,7 +73,7 @@ turn:
     beq leave
     ldx #EFFECT_MOVE
     stx sound_effect
-    bne show_lesson             ; always
+    always bne, show_lesson
 leave:
     jmp title_enter
 done:

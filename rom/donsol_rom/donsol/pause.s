@@ -2,6 +2,7 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "bounds.inc"
 .include "display.inc"
 .include "pad.inc"
 .include "page.inc"
@@ -76,7 +77,7 @@ leave:
 .repeat RULES_LINES, number
     .proc .ident(.sprintf("print_rule%d", number))
         lda #number
-        bpl print_rule          ; always
+        always bpl, print_rule
     .endproc
 .endrepeat
 

@@ -1,6 +1,7 @@
 ; The controls during a game.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "deck.inc"
 .include "pad.inc"
 .include "page.inc"
@@ -87,7 +88,7 @@ done:
     cmp #Event::RAN
     beq ran
     sta room_refusal
-    bne report                  ; always
+    always bne, report
 ran:
     inc room_rests              ; a shuffle takes most of a frame
     jsr cards_sweep
@@ -127,7 +128,7 @@ died:
     jsr effect_start
     ldx #Screen::LOST
     ldy #TUNE_DEATH
-    bne end_game                ; always
+    always bne, end_game
 won:
     lda #Event::HEALED
     jsr effect_start

@@ -5,6 +5,7 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "bounds.inc"
 .include "cells.inc"
 .include "deck.inc"
 .include "display.inc"
@@ -125,7 +126,7 @@ dealing:
     lda display_mask            ; a deal is not wasted on a dark screen
     beq emptied_for_now
     lda after_when_dealt,y
-    bpl due                     ; always
+    always bpl, due
 emptied_for_now:
     inc unfinished
 emptied:

@@ -2,6 +2,7 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "bounds.inc"
 .include "cells.inc"
 .include "deck.inc"
 .include "hero.inc"
@@ -68,7 +69,7 @@ draw:
     lda #' '
     jsr put_character
     lda shield
-    bpl put_number              ; always
+    always bpl, put_number
 .endproc
 
 ; In: A = 0 to 99, vram_address.

@@ -1,6 +1,7 @@
 ; The list of the cards that are still in the deck, in place of the room's text.
 
 .include "nes.inc"
+.include "bounds.inc"
 .include "deck.inc"
 .include "page.inc"
 .include "text.inc"
@@ -42,7 +43,7 @@ marked:
     .proc .ident(.sprintf("print_suit%d", suit))
         lda suit_signs + suit
         ldy #suit * RANKS
-        bpl print_suit          ; always
+        always bpl, print_suit
     .endproc
 .endrepeat
 

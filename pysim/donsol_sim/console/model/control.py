@@ -4,11 +4,13 @@ while True:
     while cpu.cycle < cpu.deadline:
         execute one instruction
         if WATCHED[opcode]: after_instruction(s)
+        if trace.on: trace_instruction(s)
     if not between_instructions(s): return
 """
 
 from donsol_sim.console.model import bus, interrupts, log, meter, ppu_clock, ppu_hazards, waits
 from donsol_sim.console.model.log import Kind
+from donsol_sim.console.model.memory_map import prg_offset
 from donsol_sim.console.state import NONE, State
 from donsol_tools.opcodes import OPCODES, Mode, Opcode
 
@@ -57,6 +59,14 @@ def after_instruction(s: State) -> None:
             cpu.jammed = 1
 
 
+def trace_instruction(s: State) -> None:
+    cpu, entry = s.cpu, s.trace.executed[s.trace.count]
+    s.trace.count += 1
+    entry.address, entry.prg_offset = cpu.instruction_at, prg_offset(s, cpu.instruction_at)
+    entry.opcode, entry.start, entry.end = cpu.opcode, cpu.instruction_cycle, cpu.cycle
+    entry.next_address, entry.stack, entry.waiting = cpu.pc, cpu.s, s.wait.period
+
+
 def watches_returns(s: State) -> bool:
     """While this is false, `after_instruction` has nothing to do for an RTS."""
     return s.meter.core_routine_stack != NONE or s.run.call_stack != NONE
@@ -90,4 +100,4 @@ def between_instructions(s: State) -> bool:
 
 
 def needs_attention(s: State) -> bool:
-    return s.guard.log_count != 0 or s.guard.inspect_picture != 0
+    return s.guard.log_count != 0 or s.guard.inspect_picture != 0 or s.trace.count != 0

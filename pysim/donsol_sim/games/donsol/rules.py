@@ -123,7 +123,8 @@ class Game(NamedTuple):
         left_behind = tuple(card for card in self.room if card != EMPTY)
         pile, dice = shuffled(self.deck + left_behind, self.dice)
         deck, room = deal(pile)
-        return self._replace(dice=dice, deck=deck, room=room, ran_last=not self.run_is_free)
+        ran_last = self.ran_last or not self.run_is_free
+        return self._replace(dice=dice, deck=deck, room=room, ran_last=ran_last)
 
 
 def deal(pile: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:

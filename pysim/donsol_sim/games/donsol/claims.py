@@ -1,0 +1,127 @@
+"""What `donsol prove` holds the cartridge's rules routines to."""
+
+from collections.abc import Iterator
+from itertools import cycle, product
+from random import Random
+
+from donsol_sim.conformance.routines import Case, Claim
+from donsol_sim.console.console import Console
+from donsol_sim.games.donsol import cards
+from donsol_sim.games.donsol.cards import CARD_COUNT, EMPTY, MONSTERS
+from donsol_sim.games.donsol.forecast import Effect, forecast
+from donsol_sim.games.donsol.rules import (
+    MAX_HP,
+    ROOM_SIZE,
+    RUN,
+    Difficulty,
+    Game,
+    Hero,
+    Refusal,
+    new_game,
+)
+from donsol_sim.games.shuffle import Dice
+
+STATE = (
+    *("hp", "shield", "shield_wear", "potion_sick", "ran_last", "xp", "room", "deck_count"),
+    *("difficulty", "free_redeal", "deal_code", "random_state", "deck"),
+)
+SCRATCH = ("random_scratch",)
+EVENTS: dict[Effect | Refusal, str] = {
+    Effect.HEALS: "HEALED",
+    Effect.WASTED: "WASTED",
+    Effect.EQUIPS: "EQUIPPED",
+    Effect.HITS: "HIT",
+    Effect.BLOCKED: "BLOCKED",
+    Effect.BREAKS: "BROKE",
+    Effect.FATAL: "DIED",
+    Refusal.EMPTY_SLOT: "REFUSED_EMPTY",
+    Refusal.RAN_LAST: "REFUSED_RAN_LAST",
+    Refusal.MONSTERS: "REFUSED_MONSTER",
+    Refusal.EXPERT: "REFUSED_EXPERT",
+}
+SETTINGS, DEALS = 1009, 200
+XP_CLASSES = (0, 1, 2, CARD_COUNT - 1)
+
+
+def claims(nes: Console) -> list[Claim]:
+    event = {name: nes.address(f"Event::{name}") for name in (*EVENTS.values(), "RAN", "WON")}
+    chance = Random(0)
+    heroes = _heroes()
+    chance.shuffle(heroes)  # So that a fault shows early.
+    settings = [_setting(chance) for _ in range(SETTINGS)]
+    runs = _run_situations(chance, settings)
+
+    def picks() -> Iterator[Case]:
+        pairs = product(heroes, [*range(CARD_COUNT), EMPTY])
+        for (hero, card), (game, slot) in zip(pairs, cycle(settings)):
+            game = game._replace(hero=hero, room=(*game.room[:slot], card, *game.room[slot + 1 :]))
+            after = game.play(slot)
+            outcome = Refusal.EMPTY_SLOT if card == EMPTY else forecast(hero, card).effect
+            yield _case(game, after, event["WON" if after.won else EVENTS[outcome]], slot)
+
+    def running(moves: bool) -> Iterator[Case]:
+        for game in runs:
+            refusal = game.refusal(RUN)
+            after = game.play(RUN) if moves else game
+            yield _case(game, after, event[EVENTS[refusal] if refusal else "RAN"])
+
+    def deals() -> Iterator[Case]:
+        for game, _ in settings[:DEALS]:
+            yield _case(game, new_game(game.code, game.difficulty, game.free_redeal), None)
+
+    return [
+        Claim("every pick", "rules_pick", STATE, (), len(heroes) * (CARD_COUNT + 1), picks()),
+        Claim("every run rule", "rules_may_run", STATE, (), len(runs), running(moves=False)),
+        Claim("runs, with sample decks", "rules_run", STATE, SCRATCH, len(runs), running(True)),
+        Claim("sample deals", "rules_start", STATE, SCRATCH, DEALS, deals()),
+    ]
+
+
+def _heroes() -> list[Hero]:
+    """Every living hero, also those that no game reaches."""
+    wears = sorted({0, *map(cards.value, MONSTERS)})
+    shields = [(0, 0), *product(range(2, 12), wears)]
+    everyone = product(range(1, MAX_HP + 1), shields, (False, True))
+    return [Hero(hp, *shield, sick) for hp, shield, sick in everyone]
+
+
+def _setting(chance: Random) -> tuple[Game, int]:
+    """All that a pick should not depend on, or only for the next deal; and the slot to pick."""
+    deck = chance.sample(range(CARD_COUNT), chance.choice([0, 0, 1, 2, 3, 4, chance.randrange(51)]))
+    slot, fullness = chance.randrange(ROOM_SIZE), chance.random()
+    room = tuple(
+        chance.randrange(CARD_COUNT) if n == slot or chance.random() < fullness else EMPTY
+        for n in range(ROOM_SIZE)
+    )
+    hero = Hero(chance.randint(1, MAX_HP), chance.randint(2, 11), chance.randint(2, 11), True)
+    options = chance.choice([*Difficulty]), chance.random() < 0.5, chance.getrandbits(32)
+    xp = CARD_COUNT - len(deck) - ROOM_SIZE + room.count(EMPTY)
+    dice = Dice(*chance.randbytes(5))
+    return Game(*options, dice, tuple(deck), room, hero, chance.random() < 0.5, xp), slot
+
+
+def _run_situations(chance: Random, settings: list[tuple[Game, int]]) -> list[Game]:
+    """Each arrangement of the kinds of card, and each card alone in each slot."""
+    kinds = (range(13), range(13, 26), range(26, CARD_COUNT), [EMPTY])
+    rooms = [tuple(map(chance.choice, room)) for room in product(kinds, repeat=ROOM_SIZE)][:-1]
+    rooms += [
+        (*[EMPTY] * slot, card, *[EMPTY] * (ROOM_SIZE - 1 - slot))
+        for card, slot in product(range(CARD_COUNT), range(ROOM_SIZE))
+    ]
+    everything = product(rooms, Difficulty, (False, True), (False, True), XP_CLASSES)
+    return [
+        game._replace(room=room, difficulty=level, free_redeal=free, ran_last=ran, xp=xp)
+        for (room, level, free, ran, xp), (game, _) in zip(everything, cycle(settings))
+    ]
+
+
+def _case(before: Game, after: Game, result: int | None, slot: int | None = None) -> Case:
+    return Case(
+        _bytes_of(before) + bytes(CARD_COUNT - len(before.deck)), _bytes_of(after), slot, result
+    )
+
+
+def _bytes_of(game: Game) -> bytes:
+    numbers = (*game.hero, game.ran_last, game.xp, *game.room, len(game.deck))
+    options = bytes([*numbers, game.difficulty, game.free_redeal]) + game.code.to_bytes(4, "little")
+    return options + bytes(game.dice + game.deck)

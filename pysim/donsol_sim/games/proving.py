@@ -1,0 +1,70 @@
+"""Runs all that `donsol prove` checks of one ROM."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple
+
+from donsol_sim import games
+from donsol_sim.conformance.lockstep import Lockstep, open_with_symbols
+from donsol_sim.conformance.pilot import Hang, Pilot
+from donsol_sim.conformance.routines import first_counterexample
+from donsol_sim.games import uniformity
+from donsol_tools.cartridge import Manifest
+from donsol_tools.errors import CheckFailed
+from donsol_tools.timing import find_bounds
+
+WATCHED_GAMES = 2
+
+Progress = Callable[[int, str], AbstractContextManager[Callable[[], None]]]
+
+
+class Finding(NamedTuple):
+    name: str
+    ok: bool
+    words: str
+    figures: dict[str, float]
+
+
+def prove(rom: Path, manifest: Manifest, core: str, progress: Progress) -> Iterator[Finding]:
+    """A cartridge that names no game gets only the timing."""
+    nes = open_with_symbols(rom, manifest, core)
+    assert nes._symbols
+    try:
+        bounds = find_bounds(nes._rom, nes._symbols, manifest.budgets.core_routines)
+    except CheckFailed as refusal:
+        yield Finding("timing", False, str(refusal), {})
+    else:
+        yield Finding("NMI", True, f"at most {bounds.nmi:,} cycles", {"bound": bounds.nmi})
+        for name in ("vblank", "core"):
+            bound, budget = getattr(bounds, name), getattr(manifest.budgets, name)
+            words = f"at most {bound:,} cycles of {budget:,}"
+            yield Finding(name, bound <= budget, words, {"bound": bound, "budget": budget})
+    if not manifest.game:
+        return
+
+    lockstep = Lockstep(rom, manifest, games.adapter(manifest.game), core)
+    try:
+        Pilot(nes).boot()
+    except Hang as hang:
+        raise CheckFailed(str(hang)) from None
+    booted = nes.save_state()
+    for claim in games.load(manifest.game, "claims").claims(nes):
+        nes.load_state(booted)
+        with progress(claim.size, "cases") as advance:
+            fault = first_counterexample(nes, claim, advance)
+        words = fault or f"{claim.routine} agrees with the engine in {claim.size:,} cases"
+        yield Finding(claim.name, not fault, words, {"cases": claim.size})
+
+    lockstep.nes._trace(lockstep.promises.watch)
+    broken = None
+    for seed in range(WATCHED_GAMES):
+        lockstep.play(lockstep.adapter.plan(seed), seed)
+        broken = broken or lockstep.promises.broken()
+    words = broken or f"kept in {WATCHED_GAMES} games"
+    yield Finding("declared bounds", not broken, words, {"games": WATCHED_GAMES})
+
+    sigmas = uniformity.deviations()
+    worst = max(map(abs, sigmas.values()))
+    words = f"{len(sigmas)} statistics, all within {worst:.1f} standard deviations of uniform"
+    yield Finding("shuffle", worst < uniformity.SIGMA_LIMIT, words, sigmas)

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from donsol_sim import Console
+from donsol_sim.conformance.profiling import Profiler
+from donsol_sim.console.playback import play_rows, rows_for
+from donsol_tools.fm2 import Movie, read_movie, write_movie
+from donsol_tools.ines import read_rom
+from support import at_title, donsol, donsol_json, press
+from tiny_rom import assemble
+
+NESTED = """
+prepare | show $80, 0 | jmp *
+.proc outer | pha | jsr inner | jsr inner | pla | rts | .endproc
+.proc inner | nop | rts | .endproc
+"""
+
+
+def test_a_foreign_rom_s_routines_get_their_exact_cycles(core):
+    rom = assemble(NESTED, nmi="jsr outer | rti")
+    write_movie(Path("idle.fm2"), Movie(rows_for([0] * 20), "", read_rom(rom).checksum))
+    report = donsol_json("profile", "--rom", rom, "--movie", "idle.fm2", "--core", core)
+    routines = {routine.pop("name"): routine for routine in report["routines"]}
+    calls = routines["outer"]["calls"]
+    assert calls > 10
+    assert routines["inner"] == {"calls": 2 * calls, "own": 16 * calls, "total": 16 * calls}
+    assert routines["outer"] == {"calls": calls, "own": 25 * calls, "total": 41 * calls}
+    assert report["deepest_stack"]["bytes"] == 3 + 2 + 1 + 2
+
+
+def test_each_frame_s_cycles_are_the_meter_s(rom):
+    pilot = at_title(rom, "fast")
+    press(pilot, "START")
+    profiler = Profiler(pilot.nes)
+    for frame in range(60):
+        before = profiler.profile.paths.total()
+        pilot.nes.run(1, 2 * (frame == 1))
+        profiler.end_frame()
+        spent = profiler.profile.paths.total() - before
+        assert frame == 0 or spent == pytest.approx(pilot.nes.last_cycles.frame, abs=6)
+
+
+def test_the_movie_ends_on_the_worst_frame():
+    report = donsol_json("profile")
+    worst = report["worst_frame"]
+    assert "shuffle" in worst["stacks"][0]["stack"]
+    nes = Console(report["rom"], "fast")
+    list(play_rows(nes, read_movie(Path(report["movie"])).rows))
+    assert nes.last_cycles.frame == nes.worst_cycles.frame == worst["cycles"]["frame"]
+    assert Image.open(report["chart"]).size == (1000, 600)
+
+
+def test_a_rom_with_no_debug_file_gets_a_message(rom):
+    Path("game.nes").write_bytes(rom.read_bytes())
+    assert "game.dbg" in donsol("profile", "--rom", "game.nes", status=2).stderr

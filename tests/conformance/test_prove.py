@@ -1,0 +1,72 @@
+from random import Random
+
+import pytest
+
+from donsol_sim.conformance.routines import first_counterexample
+from donsol_sim.games import uniformity
+from donsol_sim.games.donsol.claims import claims
+from support import at_title, changed_cartridge, changed_rom, donsol_json
+
+
+def test_the_cartridge_is_proved():
+    checks = donsol_json("prove")["checks"]
+    assert checks["every pick"]["cases"] == 21 * 151 * 2 * 55
+    assert checks["vblank"]["bound"] <= 2200
+    assert len(checks) == 9
+
+
+@pytest.mark.parametrize(
+    ("claim", "file", "old", "new", "words"),
+    [
+        (0, "hero.s", "cmp hp\n", "cmp hp\nbeq *+4\n", "returns 4 in A|returns [56] in A"),
+        (0, "rules.s", "inc xp", "inc xp\nlda #0\nsta $0555", r"writes RAM \(\$0555\)"),
+        (0, "rules.s", "inc xp", "inc xp\nlda cursor", "cursor .* was read"),
+        (0, "rules.s", "inc xp", "inc xp\npha", "stack does not balance"),
+        (0, "rules.s", "inc xp", "inc xp\nsta $2005", "touches the PPU"),
+        (0, "hero.s", "    sec\n    adc hp", "    adc hp", "hp is .* in the engine"),
+        (1, "deck.s", "cmp #FIRST_MONSTER", "cmp #FIRST_MONSTER + 1", "should return"),
+        (2, "deck.s", "cpy #ROOM_SIZE", "cpy #3", "in the engine"),
+    ],
+)
+def test_a_planted_fault_has_a_counterexample(tmp_path, claim, file, old, new, words):
+    nes = at_title(changed_rom(tmp_path, (file, old, new)), "fast").nes
+    with pytest.raises(AssertionError, match=words):
+        assert not (fault := first_counterexample(nes, claims(nes)[claim], lambda: None)), fault
+
+
+def test_the_py65emu_core_can_prove_too(rom):
+    nes = at_title(rom).nes
+    assert first_counterexample(nes, claims(nes)[1], lambda: None) is None
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("core/pad.s", "at_most 8", "at_most 7", "core/pad.s:41: a loop went past its declared"),
+        ("core/vram.s", "spends 1,", "spends 2,", "limit of 104"),
+        ("rules.s", "bpl stay", "always bpl, stay", "`always` branch was not taken"),
+        ("core/vram.s", "ldx #0\n    cpx", "ldx #1\nlda $07FF,x\ndex\ncpx", "crossed a page"),
+    ],
+)
+def test_a_false_promise_is_caught_in_emulation(tmp_path, file, old, new, words):
+    cart = changed_cartridge(tmp_path, (file, old, new))
+    manifest = cart / "rules.s"
+    manifest.write_text('.include "bounds.inc"\n' + manifest.read_text())
+    failure = donsol_json("verify", cart, "--core", "fast", status=1)["failure"]
+    assert failure["kind"] == "bound"
+    assert words in failure["message"]
+
+
+def test_the_uniformity_test_notices_a_bias_and_related_codes():
+    def naive(code):
+        deck, chance = list(range(54)), Random(code)
+        for place in range(54):
+            other = chance.randrange(54)
+            deck[place], deck[other] = deck[other], deck[place]
+        return deck
+
+    biased = uniformity.deviations(naive)
+    related = uniformity.deviations(lambda code: Random(code >> 1).sample(range(54), 54))
+    assert biased["card by position, random codes"] > uniformity.SIGMA_LIMIT
+    assert related["likeness of codes one bit apart"] > uniformity.SIGMA_LIMIT
+    assert abs(related["card by position, random codes"]) < uniformity.SIGMA_LIMIT

@@ -1,0 +1,109 @@
+"""The static bound, against what the console measures."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from donsol_tools.errors import CheckFailed
+from donsol_tools.ines import read_rom
+from donsol_tools.opcodes import OPCODES, Mode
+from donsol_tools.symbols import Symbols
+from donsol_tools.timing import find_bounds
+from support import at_title, changed_cartridge, changed_rom, donsol
+
+NMI_LINE = "    inc nmi_count\n"
+
+
+def bounds_of(rom):
+    return find_bounds(read_rom(rom), Symbols(rom.with_suffix(".dbg")), ("pad_read",))
+
+
+def with_in_nmi(folder, code, line=NMI_LINE):
+    return changed_rom(folder, ("core/nmi.s", line, code.replace("|", "\n") + "\n" + line))
+
+
+def test_the_table_of_cycles_is_the_console_s(rom):
+    nes = at_title(rom).nes
+    cpu = nes._state.cpu
+    for opcode, op in enumerate(OPCODES):
+        for index in (0, 255) if op.official and op.mode is not Mode.REL else ():
+            start = nes.save_state()
+            nes._state.ppu.ctrl, cpu.nmi_cycle = 0, 1 << 60
+            nes.poke(0x700, bytes([opcode, 0x10, 0x04]))
+            nes.poke(0x10, bytes([0x10, 0x04]))
+            nes.poke(0x0F, 0x10)
+            cpu.pc, cpu.x, cpu.y, before = 0x700, index, index, cpu.cycle
+            nes._step()
+            assert cpu.cycle - before == op.cycles + (op.may_cross_page and index > 0), op
+            nes.load_state(start)
+
+
+def test_the_worst_case_comes_close_to_the_bound_and_stays_under_it(rom):
+    """A full queue of each shape, a new tune and effect, and every button at once."""
+    nes, bounds, chance = at_title(rom, "fast").nes, bounds_of(rom), random.Random(0)
+    limit = nes.address("VRAM_UNIT_LIMIT")
+    for trial in range(300):
+        nes.run(2)
+        units = 0
+        while units < limit - 3:
+            nes.poke("vram_address", bytes([0, 0x2C]))
+            if trial % 3 < 2 or nes.call("vram_tiles", y=chance.randint(1, 9)).carry:
+                length = [101, 1, chance.randint(1, 40)][trial % 3]
+                nes.call("vram_row", y=min(length, limit - 3 - units))
+            units = nes.peek("vram_units")
+        nes.poke("sound_tune", nes.address("TUNE_VICTORY"))
+        nes.poke("sound_effect", chance.randint(1, 12))
+        nes.run(1, 0xFF, 0xFF)
+        nes.poke("line_start", nes.peek("line_end"))
+    worst = nes.worst_cycles
+    assert worst.vblank <= bounds.vblank <= 1.02 * worst.vblank
+    assert worst.core <= bounds.core <= 1.25 * worst.core
+
+
+@pytest.mark.parametrize(
+    ("code", "cycles"),
+    [
+        ("nop", 2),
+        ("lda $0700,x | lda $0701,x", 4 + 5),
+        ("bcc skip | inc $0700,x | skip:", 2 + 7),
+        ("ldx #5 | again: | at_most 5 | dex | bne again", 2 + 5 * 5 - 1),
+    ],
+)
+def test_added_code_adds_its_cycles(rom, tmp_path, code, cycles):
+    routine = f'.include "bounds.inc"\n.segment "MUSIC"\n.proc extra\n{code}\nrts\n.endproc\n'
+    changed = changed_rom(
+        tmp_path,
+        ("core/nmi.s", ".code\n", routine.replace("|", "\n") + ".code\n"),
+        ("core/nmi.s", "jsr sound_tick", "jsr extra"),
+    )
+    plain = bounds_of(rom)
+    assert bounds_of(changed).vblank == plain.vblank
+    # From the last PPU write: DEC, INC, JSR and RTS, the three pulls and RTI. Less the latency.
+    assert bounds_of(changed).nmi == plain.vblank - 10 + 5 + 5 + 12 + 16 + 6 + cycles
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("again: dex | bne again", "has no `at_most`"),
+        ("jmp ($0700)", "known only when it runs"),
+        ("again: jsr again", "recursive"),
+        ("jsr $8000", "a bank that can be switched"),
+        ("rts", "should end in RTI"),
+        ("pla | pla | pla | pla", "pushes and pulls"),
+    ],
+)
+def test_what_cannot_be_bounded_is_refused_with_its_line(tmp_path, code, words):
+    with pytest.raises(CheckFailed, match=words) as refusal:
+        bounds_of(with_in_nmi(tmp_path, code))
+    line = int(re.match(r"core/nmi.s:(\d+): ", str(refusal.value))[1])
+    assert (tmp_path / "cart/core/nmi.s").read_text().splitlines()[line - 1].strip() in code
+
+
+def test_build_refuses_a_queue_that_is_too_long_and_keeps_the_last_rom(rom, tmp_path):
+    donsol("build")
+    cart = changed_cartridge(tmp_path, ("core/vram.inc", "= 104", "= 107"))
+    assert "2,214 cycles of the vblank budget" in donsol("build", cart, status=1).stderr
+    assert Path("build/donsol.nes").read_bytes() == rom.read_bytes()
