@@ -18,9 +18,15 @@ def test_the_cartridge_is_proved():
 @pytest.mark.parametrize(
     ("claim", "file", "old", "new", "words"),
     [
-        (0, "hero.s", "cmp hp\n", "cmp hp\nbeq *+4\n", "returns 4 in A|returns [56] in A"),
+        (
+            0,
+            "hero.s",
+            "ldy #Event::BROKE",
+            "ldy #Event::HIT",
+            "returns 4 in A, and should return 6",
+        ),
         (0, "rules.s", "inc xp", "inc xp\nlda #0\nsta $0555", r"writes RAM \(\$0555\)"),
-        (0, "rules.s", "inc xp", "inc xp\nlda cursor", "cursor .* was read"),
+        (0, "rules.s", "inc xp", "inc xp\nlda $0555", "0555 was read"),
         (0, "rules.s", "inc xp", "inc xp\npha", "stack does not balance"),
         (0, "rules.s", "inc xp", "inc xp\nsta $2005", "touches the PPU"),
         (0, "hero.s", "    sec\n    adc hp", "    adc hp", "hp is .* in the engine"),

@@ -51,7 +51,6 @@ class Piece(NamedTuple):
     address: int
     prg_offset: int
     size: int
-    is_data: bool
 
 
 class Symbols:
@@ -101,20 +100,17 @@ class Symbols:
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        """What each statement put in the program's ROM, in order. Nested spans are left out."""
-        found: dict[int, Piece] = {}
-        for line in self._records["line"].values():
-            for id in line["span"].split("+") if "span" in line else ():
-                span = self._records["span"][id]
-                segment, start = self.segments[int(span["seg"])], int(span["start"])
-                if segment.prg_offset is not None and segment.start >= 0x8000:
-                    place = segment.start + start, segment.prg_offset + start
-                    piece = Piece(*place, int(span["size"]), "type" in span)
-                    other = found.get(piece.prg_offset, piece)
-                    found[piece.prg_offset] = min(
-                        piece, other, key=lambda p: (p.size, not p.is_data)
-                    )
-        return [found[offset] for offset in sorted(found)]
+        """The narrowest span at each place in the program's ROM, in order, leaving out data."""
+        found, data = [], set[int]()
+        for span in self._records["span"].values():
+            segment, start = self.segments[int(span["seg"])], int(span["start"])
+            if segment.prg_offset is not None and segment.start >= 0x8000:
+                piece = Piece(segment.start + start, segment.prg_offset + start, int(span["size"]))
+                found.append(piece)
+                if "type" in span:
+                    data.update(range(piece.prg_offset, piece.prg_offset + piece.size))
+        narrowest = {p.prg_offset: p for p in sorted(found, key=lambda p: -p.size)}
+        return [narrowest[offset] for offset in sorted(narrowest.keys() - data)]
 
     def proc_around(self, label: Symbol) -> Symbol | None:
         scope = label.name.rpartition("::")[0]

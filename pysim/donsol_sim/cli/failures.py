@@ -28,11 +28,11 @@ def describe_failure(job: "Job", summary: "Summary", output: Path) -> tuple[Any,
     lockstep = Lockstep(job.rom, job.manifest, job.adapter, best_core())
     short = shrink(lockstep, failure, seed, EFFORT[best_core()])
     steps = {step.words: step.label for step in job.adapter.steps(short.script) if step.words}
-    data["shrunk"] = _saved(job, short, output / f"{job.rom.stem}-seed{seed}-short.fm2")
+    shrunk = _saved(job, short, output / f"{job.rom.stem}-seed{seed}-short.fm2")
     lines.append(f"Shrunk to {len(short.script.moves)} move(s), from {short.script.setup}:")
     lines += [f"  {label}" for label in steps.values()]
     lines += [f"  At {short.move}:", *(f"    {line}" for line in short.message.splitlines())]
-    return data, [*lines, f"{data['shrunk']['movie']} plays that"]
+    return data | {"shrunk": shrunk}, [*lines, f"{shrunk['movie']} plays that"]
 
 
 def _saved(job: "Job", failure: "Failure", movie: Path) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Hits:
 
 
 def instructions(prg: bytes, symbols: Symbols) -> list[Piece]:
-    return [p for p in symbols.pieces if not p.is_data and p.size == SIZES[prg[p.prg_offset]]]
+    return [p for p in symbols.pieces if p.size == SIZES[prg[p.prg_offset]]]
 
 
 def write_lcov(path: Path, hits: Hits, rom: Path, cartridge: Cartridge) -> dict[str, Use]:

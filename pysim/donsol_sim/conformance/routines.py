@@ -87,11 +87,11 @@ class _Caller:
         cpu.p, cpu.deadline = flags & ~(BREAK | DECIMAL) | ALWAYS | IRQ_MASK, cpu.cycle + 1
         self.nes._advance(FRAME_LIMIT, 0, 0)
 
+        if not self.run.stepping or cpu.pc != RETURN_ADDRESS:
+            return "it does not return, or its stack does not balance"
         if self.guard.log_count:
             self.nes._attend()
             return "\n".join(map(str, self.nes.hazards)) or "it trips a hazard"
-        if not self.run.stepping or cpu.pc != RETURN_ADDRESS:
-            return "it does not return, or its stack does not balance"
         if self.ppu.latch != NONE:
             return "it touches the PPU"
         after = ram[self.state].astype(np.uint8).tobytes()
