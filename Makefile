@@ -8,6 +8,8 @@ DUNGEONS := rom/donsol_rom/donsol/dungeons.s
 all: setup
 	$(BIN)/donsol build
 	$(BIN)/donsol verify --rom build/donsol.nes --games 8
+	$(BIN)/donsol build drahkarin
+	$(BIN)/donsol verify drahkarin --rom build/drahkarin.nes --games 1
 
 setup: $(INSTALLED)
 	@sh scripts/need.sh cc65

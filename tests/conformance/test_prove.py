@@ -12,7 +12,7 @@ def test_the_cartridge_is_proved():
     checks = donsol_json("prove")["checks"]
     assert checks["every pick"]["cases"] == 21 * 151 * 2 * 55
     assert checks["vblank"]["bound"] <= 2200
-    assert len(checks) == 9
+    assert len(checks) == 11
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ class Level(StrEnum):
 
 
 GameName = Annotated[str, Argument(help="One of: " + ", ".join(game_list.names()))]
+Decks = Annotated[int | None, Option(min=2, max=4, help="Drahkarin: by default one a seat.")]
 
 
 def play(
@@ -40,11 +41,23 @@ def play(
         Level | None, Option(case_sensitive=False, help="Donsol: by default normal.")
     ] = None,
     free_redeal: Annotated[bool | None, Option(help="Donsol: on by default.")] = None,
+    seats: Annotated[
+        str | None, Option(help="Drahkarin: p for a person, 1 or 2 for a level; by default p1.")
+    ] = None,
+    decks: Decks = None,
 ) -> None:
     """Play in the terminal."""
     number = secrets.randbits(32) if code is None else _code(code)
     make_app = game_list.load(game, "terminal").make_app
-    app = _with_options(make_app, game, code=number, difficulty=difficulty, free_redeal=free_redeal)
+    app = _with_options(
+        make_app,
+        game,
+        code=number,
+        difficulty=difficulty,
+        free_redeal=free_redeal,
+        seats=seats,
+        decks=decks,
+    )
     if not sys.stdin.isatty():
         raise DonsolError("playing needs a terminal")
     app.run()
@@ -91,6 +104,7 @@ def stats(
         list[Level] | None, Option(case_sensitive=False, help="Donsol: only this; may be repeated.")
     ] = None,
     free_redeal: Annotated[bool | None, Option(help="Donsol: off by default.")] = None,
+    decks: Decks = None,
     chart: Annotated[Path | None, Option(metavar="FILE", help="Save a chart as a PNG.")] = None,
     jobs: Jobs = 1,
     as_json: Json = False,
@@ -101,7 +115,9 @@ def stats(
     from donsol_sim.games.statistics import measure
 
     make_study = game_list.load(game, "stats").study
-    study = _with_options(make_study, game, difficulty=difficulty or None, free_redeal=free_redeal)
+    study = _with_options(
+        make_study, game, difficulty=difficulty or None, free_redeal=free_redeal, decks=decks
+    )
     study = _only(study, {name.lower() for name in player or ()})
     with progress(games, "deals") as advance:
         results = measure(study, games, seed, jobs, advance)

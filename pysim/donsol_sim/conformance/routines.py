@@ -27,6 +27,7 @@ class Case(NamedTuple):
     after: bytes  # It may stop short, where the rest does not matter.
     x: int | None = None  # None: any.
     result: int | None = None  # In A. None: any.
+    a: int | None = None
 
 
 class Claim(NamedTuple):
@@ -43,7 +44,10 @@ def first_counterexample(nes: Console, claim: Claim, on_case: Callable[[], None]
     caller = _Caller(nes, claim)
     for number, case in enumerate(claim.cases):
         if fault := caller.fault(case, number):
-            given = caller.describe(case.before) + ("" if case.x is None else f", X {case.x}")
+            given = caller.describe(case.before)
+            given += "".join(
+                f", {r} {n}" for r, n in (("A", case.a), ("X", case.x)) if n is not None
+            )
             return f"{claim.routine}: {fault}\n  from {given}"
         on_case()
     return None
@@ -82,7 +86,8 @@ class _Caller:
         self.clockwork[:] = self.start
         ram[:] = self.images[image]
         ram[self.state] = np.frombuffer(case.before, np.uint8)
-        cpu.a, x, cpu.y, flags = self.registers[number % len(self.registers)]
+        a, x, cpu.y, flags = self.registers[number % len(self.registers)]
+        cpu.a = a if case.a is None else case.a
         cpu.x = x if case.x is None else case.x
         cpu.p, cpu.deadline = flags & ~(BREAK | DECIMAL) | ALWAYS | IRQ_MASK, cpu.cycle + 1
         self.nes._advance(FRAME_LIMIT, 0, 0)

@@ -10,6 +10,10 @@ def across(distance: int, places: int) -> Presses:
     return _shorter_way_round(distance, places, Button.RIGHT, Button.LEFT)
 
 
+def down(distance: int, places: int) -> Presses:
+    return _shorter_way_round(distance, places, Button.DOWN, Button.UP)
+
+
 def typing(code: int) -> Presses:
     """From the first digit of an empty code."""
     presses: Presses = ()

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from donsol_sim import games
 from donsol_sim.conformance.lockstep import Lockstep, open_with_symbols
 from donsol_sim.conformance.pilot import Hang, Pilot
-from donsol_sim.conformance.routines import first_counterexample
+from donsol_sim.conformance.routines import Case, Claim, first_counterexample
 from donsol_sim.games import uniformity
+from donsol_sim.games.shuffle import roll, seeded
 from donsol_tools.cartridge import Manifest
 from donsol_tools.errors import CheckFailed
 from donsol_tools.timing import find_bounds
@@ -49,7 +50,7 @@ def prove(rom: Path, manifest: Manifest, core: str, progress: Progress) -> Itera
     except Hang as hang:
         raise CheckFailed(str(hang)) from None
     booted = nes.save_state()
-    for claim in games.load(manifest.game, "claims").claims(nes):
+    for claim in [*games.load(manifest.game, "claims").claims(nes), *_generator_claims()]:
         nes.load_state(booted)
         with progress(claim.size, "cases") as advance:
             fault = first_counterexample(nes, claim, advance)
@@ -68,3 +69,18 @@ def prove(rom: Path, manifest: Manifest, core: str, progress: Progress) -> Itera
     worst = max(map(abs, sigmas.values()))
     words = f"{len(sigmas)} statistics, all within {worst:.1f} standard deviations of uniform"
     yield Finding("shuffle", worst < uniformity.SIGMA_LIMIT, words, sigmas)
+
+
+def _generator_claims() -> list[Claim]:
+    """For every value of A, from sample states."""
+    rolls, stirs = [], []
+    for number in range(16 * 256):
+        dice, a = seeded(number), number % 256
+        (rolled,), after = roll(dice, [a])
+        rolls.append(Case(bytes(dice), bytes(after), result=rolled, a=a))
+        stirs.append(Case(bytes(dice), bytes(roll(dice._replace(c=dice.c ^ a), [255])[1]), a=a))
+    memory = ("random_state",), ("random_scratch",)
+    return [
+        Claim("sample rolls", "random_up_to", *memory, len(rolls), rolls),
+        Claim("sample stirs", "random_stir", *memory, len(stirs), stirs),
+    ]

@@ -4,7 +4,7 @@
 .ifndef marks_made
 marks_made .set 0
 
-.macro mark words
+.macro leave_mark words
     ::marks_made .set ::marks_made + 1
     .ident(.sprintf("mark%d_%s", ::marks_made, words)):
 .endmacro
@@ -12,7 +12,7 @@ marks_made .set 0
 ; The next instruction uses up `units` of a `limit` that is renewed at the top of this .proc.
 ; Marks in it that name the same pool draw on the same limit.
 .macro spends units, limit, pool
-    mark .sprintf("spends_%d_of_%d_%s", units, limit, pool)
+    leave_mark .sprintf("spends_%d_of_%d_%s", units, limit, pool)
 .endmacro
 
 ; The next instruction runs at most this many times in one call of this .proc.
@@ -22,12 +22,12 @@ marks_made .set 0
 
 ; No indexed read in this .proc crosses a page.
 .macro reads_stay_in_page
-    mark "in_page"
+    leave_mark "in_page"
 .endmacro
 
 ; A branch that is always taken, such as: always bne, again
 .macro always branch, target
-    mark "always"
+    leave_mark "always"
     branch target
 .endmacro
 

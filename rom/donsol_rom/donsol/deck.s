@@ -2,8 +2,7 @@
 
 .include "bounds.inc"
 .include "deck.inc"
-
-.import random_seed, random_up_to
+.include "shuffle.inc"
 
 .zeropage
 room:       .res ROOM_SIZE      ; card ids from the left, or EMPTY
@@ -49,15 +48,7 @@ skip:
 next_place:
     dex
     beq done
-    txa
-    jsr random_up_to
-    tay
-    lda deck,x
-    pha
-    lda deck,y
-    sta deck,x
-    pla
-    sta deck,y
+    shuffle_place deck
     jmp next_place
 done:
     rts

@@ -1,0 +1,1 @@
+"""Drahkarin, a card game by Ed T. Toton III."""

@@ -1,0 +1,96 @@
+"""What `donsol prove` holds the cartridge's rules routines to."""
+
+from collections.abc import Iterator
+from itertools import product
+from random import Random
+
+from donsol_sim.conformance.routines import Case, Claim
+from donsol_sim.console.console import Console
+from donsol_sim.games.drahkarin import computers, memory
+from donsol_sim.games.drahkarin.rules import (
+    CARDS,
+    COUNTS,
+    DEATH,
+    SLOT_SIZE,
+    Action,
+    Game,
+    Move,
+    Player,
+    Refusal,
+    new_game,
+)
+from donsol_sim.games.shuffle import Dice
+
+MOST_COPIES, PILE_SIZE = 16, 176
+LABELS = (*(label for label in memory.fields(new_game(0)) if label != "pile"), "pile")
+STATE = ("move_action", "move_card", *LABELS)
+JUDGING = ("points", "others")
+EVENTS = {
+    Refusal.FULL: "REFUSED_FULL",
+    Refusal.NOT_HELD: "REFUSED_NOT_HELD",
+    Refusal.NO_COPY: "REFUSED_NO_COPY",
+    Refusal.TOO_FEW: "REFUSED_TOO_FEW",
+    Refusal.MUST_MOVE: "REFUSED_SKIP",
+}
+
+
+def claims(nes: Console) -> list[Claim]:
+    event = {name: nes.address(f"Event::{name}") for name in (*EVENTS.values(), "DREW_DEATH")}
+    chance = Random(0)
+    holdings = product(CARDS, COUNTS, range(SLOT_SIZE + 1), range(MOST_COPIES))
+    boards = [
+        (card, _board(chance, card, seats, own, others))
+        for card, seats, own, others in holdings
+        if own + others <= MOST_COPIES
+    ]
+
+    def moves() -> Iterator[Case]:
+        for (card, game), action in product(boards, Action):
+            move = Move(action, card)
+            after, refusal = game.play(move), game.refusal(move)
+            drawn = game.pile[-1] if action is Action.DRAW and not refusal else card
+            name = EVENTS[refusal] if refusal else "DREW_DEATH" if after.over else None
+            yield _case(game, move, after, Move(action, drawn), event[name] if name else action)
+
+    def choices() -> Iterator[Case]:
+        for card, game in boards:
+            yield _case(game, Move(Action.SKIP, card), game, computers.choose(game), None)
+
+    moving = (*JUDGING, "lost", "random_scratch")
+    choosing = (*JUDGING, "best_action", "best_card", "best_points")
+    return [
+        Claim("every move and holding", "rules_move", STATE, moving, 4 * len(boards), moves()),
+        Claim(
+            "sample computer choices", "computer_choose", STATE, choosing, len(boards), choices()
+        ),
+    ]
+
+
+def _board(chance: Random, card: int, seats: int, own: int, others: int) -> Game:
+    """The seat to move and its rivals hold that many of the card. All else is random."""
+    seat = chance.randrange(seats)
+    slots: list[list[int]] = [[card] * own * (number == seat) for number in range(seats)]
+    for _ in range(others):
+        slots[(seat + chance.randrange(1, seats)) % seats].append(card)
+    rest = [other for other in CARDS if other != card] * 16
+    chance.shuffle(rest)
+    for slot in slots:
+        slot += [rest.pop() for _ in range(chance.randint(0, SLOT_SIZE - len(slot)))]
+    return Game(
+        tuple(chance.choices([Player.LEVEL_1, Player.LEVEL_2], k=seats)),
+        *(4, 0, Dice(*chance.randbytes(5)), (DEATH, *rest[: chance.randrange(5)])),
+        tuple(tuple(sorted(slot)) for slot in slots),
+        tuple(chance.randrange(1000) for _ in slots),
+        *(seat, chance.randint(0, seats)),
+    )
+
+
+def _case(before: Game, move: Move, after: Game, left: Move, result: int | None) -> Case:
+    spare = bytes(PILE_SIZE - len(before.pile))
+    return Case(_bytes_of(before, move) + spare, _bytes_of(after, left), result=result)
+
+
+def _bytes_of(game: Game, move: Move) -> bytes:
+    fields = memory.fields(game)
+    fields["seat_kinds"] = fields["seat_kinds"].ljust(memory.MOST_SEATS, b"\0")
+    return bytes(move) + b"".join(fields[label] for label in LABELS)

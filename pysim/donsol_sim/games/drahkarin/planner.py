@@ -1,0 +1,53 @@
+"""Chooses the games that `verify` plays."""
+
+from collections.abc import Callable
+from random import Random
+
+from donsol_sim.conformance.adapter import Script
+from donsol_sim.games.drahkarin import computers
+from donsol_sim.games.drahkarin.rules import DRAW, SKIP, Action, Game, Move, Player, new_game
+from donsol_sim.games.drahkarin.script import AGAIN, PAUSE, RANKING, script_for, word_for
+
+TRIES = 150
+WHIM_CHANCE, PAUSE_CHANCE = 0.25, 0.004
+
+# By the seed's remainder. Most games would reach neither by themselves.
+AIMS: dict[int, Callable[[Game], bool]] = {
+    0: lambda end: end.scores.count(max(end.scores)) > 1,
+    6: lambda end: max(end.scores) > 255,
+}
+
+
+def plan(seed: int) -> Script:
+    """Any 9 seeds in a row cover each number of seats with each number of decks."""
+    chance = Random(seed)
+    seats, decks = 2 + seed % 3, 2 + seed // 3 % 3
+    for _ in range(TRIES):
+        players = tuple(chance.choices([*Player], k=seats))
+        start = new_game(chance.getrandbits(32), players, decks)
+        end, words = _played(start, chance)
+        if AIMS.get(seed % 18, bool)(end):
+            break
+    # Beginning again shows that nothing is left over.
+    return script_for(start, [*words, RANKING, AGAIN])
+
+
+def _played(game: Game, chance: Random) -> tuple[Game, list[str]]:
+    words, hoarding = [], chance.random() < 0.5
+    while not game.over:
+        if chance.random() < PAUSE_CHANCE:
+            words.append(PAUSE)
+        move = computers.choose(game) if game.players[game.seat] else _whim(game, hoarding, chance)
+        words.append(word_for(game, move))
+        game = game.play(move)
+    return game, words
+
+
+def _whim(game: Game, hoarding: bool, chance: Random) -> Move:
+    """A person's move. It may be refused, and one skip invites the next."""
+    if game.skips and chance.random() < 0.8:
+        return SKIP
+    if game.hand and chance.random() < WHIM_CHANCE:
+        card = chance.choice(game.hand)
+        return chance.choice([DRAW, SKIP, Move(Action.PLAY, card), Move(Action.ICE, card)])
+    return DRAW if hoarding and not game.refusal(DRAW) else computers.choose(game, Player.LEVEL_2)

@@ -1,0 +1,95 @@
+"""Drahkarin in a terminal: the keys and the computers' pace. terminal_view.py draws it."""
+
+import secrets
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+
+from donsol_sim.conformance.adapter import Script
+from donsol_sim.games.drahkarin import computers, terminal_view
+from donsol_sim.games.drahkarin.rules import DRAW, SKIP, Action, Game, Move, new_game
+from donsol_sim.games.drahkarin.script import parse_seats, script_for, word_for
+from donsol_sim.games.drahkarin.terminal_view import KEYS
+from donsol_sim.games.terminal import TABLE_KEYS, Table
+from donsol_tools.errors import DonsolError
+
+THINKING_SECONDS = 1.0
+
+
+class DrahkarinTable(Table[Game, Move]):
+    TITLE = "Drahkarin"
+    RULES = terminal_view.RULES
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", "Card", key_display="←→"),
+        Binding("right", "step(1)", show=False),
+        *(Binding(f"{k},{k.upper()}", f"move({a:d})", show=False) for a, k in KEYS.items()),
+        Binding("space,enter", "hurry", "Hurry", key_display="Space"),
+        *TABLE_KEYS,
+    ]
+
+    def on_mount(self) -> None:
+        self.clock = self.set_interval(THINKING_SECONDS, self.let_computer_move)
+
+    def begin(self, start: Game) -> None:
+        super().begin(start)
+        self.card = max(start.hand)
+
+    def advance(self, move: Move, after: Game) -> None:
+        super().advance(move, after)
+        self.card = max(after.hand, default=0)
+        self.clock.reset()
+        self.show()
+
+    def take_back(self) -> None:
+        """Back to a person's turn, since the computers would only do the same again."""
+        super().take_back()
+        while self.moves and self.game.players[self.game.seat]:
+            super().take_back()
+        self.card = max(self.game.hand, default=0)
+
+    def picture(self) -> Text:
+        return terminal_view.picture(self.history, self.card, self.message)
+
+    def script(self) -> Script:
+        return script_for(self.history[0], map(word_for, self.history, self.moves))
+
+    def new_games(self) -> dict[str, Game]:
+        start = self.history[0]
+        fresh = new_game(secrets.randbits(32), start.players, start.decks)
+        return {"A new deal": fresh, "The same deal again": start}
+
+    @property
+    def person_to_move(self) -> bool:
+        return not self.game.over and not self.game.players[self.game.seat]
+
+    def let_computer_move(self) -> None:
+        if not self.game.over and not self.person_to_move and len(self.screen_stack) == 1:
+            move = computers.choose(self.game)
+            self.advance(move, self.game.play(move))
+
+    def action_hurry(self) -> None:
+        if self.game.over:
+            return self.action_new_game()
+        self.let_computer_move()
+
+    def action_step(self, step: int) -> None:
+        if self.person_to_move and (held := sorted(set(self.game.hand))):
+            self.card = held[(held.index(self.card) + step) % len(held)]
+            self.show()
+
+    def action_move(self, number: int) -> None:
+        if not self.person_to_move:
+            return
+        action = Action(number)
+        move = {Action.DRAW: DRAW, Action.SKIP: SKIP}.get(action, Move(action, self.card))
+        if refusal := self.game.refusal(move):
+            return self.show(f"You cannot {action.name.lower()}: {refusal.value}.")
+        self.advance(move, self.game.play(move))
+
+
+def make_app(code: int, seats: str = "p1", decks: int = 0) -> DrahkarinTable:
+    try:
+        return DrahkarinTable(new_game(code, parse_seats(seats), decks))
+    except ValueError as error:
+        raise DonsolError(str(error)) from None

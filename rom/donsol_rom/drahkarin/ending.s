@@ -1,0 +1,155 @@
+; The Death card, and then the ranking.
+
+.include "nes.inc"
+.include "art.inc"
+.include "bounds.inc"
+.include "deal_code.inc"
+.include "display.inc"
+.include "pad.inc"
+.include "page.inc"
+.include "rules.inc"
+.include "screens.inc"
+.include "sound.inc"
+.include "table.inc"
+.include "text.inc"
+
+.import random_stir, score_print
+
+DEATH_FRAMES = 220
+
+.zeropage
+frames_left: .res 1
+ranks:       .res MOST_SEATS    ; for each seat: how many scored more
+order:       .res MOST_SEATS    ; the seats, best first
+seat:        .res 1
+
+.code
+
+.proc death_enter
+    set_screen Screen::DEATH_CARD, update_death, page_draw
+    lda #DEATH_FRAMES
+    sta frames_left
+    load_screen art_death
+    text_area 2, 28
+    open_page death_page
+    rts
+.endproc
+
+.proc update_death
+    if_pressed PAD_A | PAD_B | PAD_START, ranking_enter
+    dec frames_left
+    beq ranking_enter
+    rts
+.endproc
+
+.proc ranking_enter
+    set_screen Screen::RANKING, update_ranking, page_draw
+    jsr rank_seats
+    lda #TUNE_RANKING
+    jsr theme_end_with
+    load_screen art_ranking
+    open_page ranking_page
+    rts
+.endproc
+
+.proc update_ranking
+    lda pad_held
+    jsr random_stir
+    jmp page_update
+.endproc
+
+; Seats that tie share a rank, and are listed in their own order.
+.proc rank_seats
+    ldx seats
+    dex
+next_seat:
+    stx seat
+    lda #0
+    sta ranks,x
+    sta text_word               ; counts the seats that are listed before it
+    ldy seats
+    dey
+next_rival:
+    lda scores_low,x
+    cmp scores_low,y
+    lda scores_high,x
+    sbc scores_high,y
+    bcs not_behind
+    inc ranks,x
+    always bcc, listed_before
+not_behind:
+    bne compared
+    lda scores_low,x
+    cmp scores_low,y
+    bne compared
+    cpy seat
+    bcs compared
+listed_before:
+    inc text_word
+compared:
+    dey
+    bpl next_rival
+    ldy text_word
+    stx order,y
+    dex
+    bpl next_seat
+    rts
+.endproc
+
+.repeat MOST_SEATS, place
+    .proc .ident(.sprintf("print_place%d", place))
+        ldy #place
+        always bpl, print_place
+    .endproc
+.endrepeat
+
+; In: Y = a line of the ranking.
+.proc print_place
+    cpy seats
+    bcs done
+    ldx order,y
+    stx seat
+    lda ranks,x
+    print_from places
+    ldx seat
+    jsr seat_print
+    lda #18
+    jsr text_pad
+    ldx seat
+    jsr score_print
+    lda #22
+    jmp text_pad
+done:
+    rts
+.endproc
+
+.proc print_drawer
+    print "DRAWN BY "
+    ldx last_seat
+    jmp seat_print
+.endproc
+
+.proc new_deal
+    jsr code_forget
+    jmp title_start_game
+.endproc
+
+.rodata
+death_page:
+    line 25, print_drawer
+    end_page
+
+ranking_page:
+    button 22, "A NEW DEAL", new_deal
+    button 24, "THE SAME AGAIN", play_enter
+    button 26, "TITLE", title_enter
+    .repeat MOST_SEATS, place
+        line 13 + 2 * place, .ident(.sprintf("print_place%d", place))
+    .endrepeat
+    end_page
+
+places:
+    string {STAR, " 1ST "}
+    string "  2ND "
+    string "  3RD "
+    string "  4TH "

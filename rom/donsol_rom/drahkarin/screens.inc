@@ -1,0 +1,19 @@
+; The screens, and the ways into them. Scripts watch `screen`, so these numbers never change.
+
+.include "main.inc"
+
+.global credits_enter, death_enter, how_to_enter, page_load, pause_enter, play_enter, play_resume
+.global setup_enter, title_enter, title_start_game
+
+.enum Screen
+    TITLE
+    PLAYING
+    OVER                        ; the table, once Death is drawn
+    DEATH_CARD
+    RANKING
+    SETUP
+    CODE_ENTRY
+    HOW_TO
+    CREDITS
+    PAUSE
+.endenum

@@ -1,0 +1,168 @@
+; The set-up of a game, and the entry of a code.
+
+.include "nes.inc"
+.include "bounds.inc"
+.include "deal_code.inc"
+.include "pad.inc"
+.include "page.inc"
+.include "rules.inc"
+.include "screens.inc"
+.include "sound.inc"
+.include "table.inc"
+.include "text.inc"
+
+.import random_stir
+
+FEWEST = 2                      ; seats or decks; each goes through three values
+FIRST_SEAT_ITEM = 1
+CODE_ROW = 19
+
+.code
+
+.proc setup_enter
+    jsr page_load
+.endproc
+.assert * = show_setup, error, "setup_enter falls through"
+
+.proc show_setup
+    set_screen Screen::SETUP, update_setup, page_draw
+    open_page setup
+    rts
+.endproc
+
+.proc update_setup
+    lda pad_held
+    jsr random_stir
+    jsr page_update
+    bcc done
+    if_pressed PAD_START, start
+    if_pressed PAD_B, back
+done:
+    rts
+back:
+    jmp title_enter
+.endproc
+
+.proc type_code
+    set_screen Screen::CODE_ENTRY, update_code, page_draw
+    open_page code_page
+    lda #CODE_ROW
+    jmp code_entry_open
+.endproc
+
+.proc update_code
+    if_pressed PAD_START, start
+    if_pressed PAD_A, keep
+    if_pressed PAD_B, cancel
+    jmp code_entry_update
+cancel:
+    jsr code_forget
+keep:
+    jmp show_setup
+.endproc
+
+.proc start
+    jmp title_start_game
+.endproc
+
+; The decks follow the seats, until they are changed themselves.
+.proc change_seats
+    clc
+    adc seats
+    jsr wrap_count
+    sta seats
+    sta decks
+    rts
+.endproc
+
+.proc change_decks
+    clc
+    adc decks
+    jsr wrap_count
+    sta decks
+    rts
+.endproc
+
+.proc wrap_count
+    tax
+    lda wrapped + 1 - FEWEST,x
+    clc
+    adc #FEWEST
+    rts
+.endproc
+
+.proc change_kind
+    ldy page_item
+    dey
+    .assert FIRST_SEAT_ITEM = 1, error, "DEY makes it the seat"
+    cpy seats
+    bcs done
+    adc seat_kinds,y
+    tax
+    inx
+    lda wrapped,x
+    sta seat_kinds,y
+done:
+    rts
+.endproc
+
+.proc print_seats
+    lda seats
+    jsr text_add_number
+    print " SEATS"
+    rts
+.endproc
+
+.proc print_decks
+    lda decks
+    jsr text_add_number
+    print " DECKS"
+    rts
+.endproc
+
+.repeat MOST_SEATS, seat
+    .proc .ident(.sprintf("print_seat%d", seat))
+        ldx #seat
+        always bpl, print_seat
+    .endproc
+.endrepeat
+
+.proc print_seat
+    cpx seats
+    bcs unused
+    jmp seat_print
+unused:
+    print "-"
+    rts
+.endproc
+
+.proc print_code
+    jsr code_is_given
+    beq none
+    jmp code_print
+none:
+    print "TYPE A CODE"
+    rts
+.endproc
+
+.rodata
+wrapped: .byte 2, 0, 1, 2, 0    ; -1 to 3, brought into 0 to 2
+
+setup:
+    choice 7, print_seats, change_seats
+    .repeat MOST_SEATS, seat
+        choice 9 + 2 * seat, .ident(.sprintf("print_seat%d", seat)), change_kind
+    .endrepeat
+    choice 17, print_decks, change_decks
+    button CODE_ROW, print_code, type_code
+    choice 21, theme_print_switch, theme_switch
+    line    4, "- SET-UP -"
+    line   25, "START:PLAY   B:BACK"
+    end_page
+
+code_page:
+    line CODE_ROW, code_print
+    line 17, ""
+    line 21, ""
+    line 25, "START:PLAY A:KEEP B:CANCEL"
+    end_page
