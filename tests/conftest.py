@@ -23,6 +23,11 @@ def rom(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def dragons(tmp_path_factory):
+    return build(find_cartridge("drahkarin"), tmp_path_factory.mktemp("build")).rom
+
+
+@pytest.fixture(scope="session")
 def victory():
     start = new_game(0x1F3A09C4, Difficulty.NORMAL)
     return script_for(start, solver.solve(start).moves)

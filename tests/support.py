@@ -10,14 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from donsol_sim import Button, Console, DonsolError
+from donsol_sim import Button, Console, DonsolError, emulators, games
 from donsol_sim.conformance.pilot import Pilot
 from donsol_sim.conformance.screen import FONT
-from donsol_sim.emulators import nestopia
+from donsol_sim.conformance.verify import Job, verify
 from donsol_sim.games.donsol import script
 from donsol_tools.build import build
 from donsol_tools.cartridge import copy_cartridge, find_cartridge
-from donsol_tools.programs import find_program
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "donsol_sim.cli"]
@@ -45,7 +44,7 @@ def donsol_json(*arguments, **options):
 
 def need(emulator):
     try:
-        nestopia.find_core() if emulator == "nestopia" else find_program(emulator)
+        emulators.require(emulator)
     except DonsolError as error:
         stop = pytest.fail if os.environ.get("DONSOL_REQUIRE_EMULATORS") else pytest.skip
         stop(str(error))
@@ -139,3 +138,11 @@ def mash(pilot, seed, bursts, look):
             look(nes)
     assert nes.hazards == []
     nes.assert_budget(vblank=2200, core=4500, frame=26000)
+
+
+def first_failure(folder):
+    """What the default `verify` finds in a cartridge, without the time that shrinking takes."""
+    cartridge = find_cartridge(str(folder))
+    rom = build(cartridge, Path("build"), bounded=False).rom
+    job = Job(rom, cartridge.manifest, games.adapter(cartridge.manifest.game), "fast")
+    return verify(job, range(16)).failure

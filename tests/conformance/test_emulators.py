@@ -36,7 +36,7 @@ def test_fceux_plays_a_movie_to_the_victory(rom, victory, timed_on_the_rom):
 def test_the_emulator_agrees_and_the_user_s_home_is_untouched(rom, emulator, tmp_path):
     (home := tmp_path / "home").mkdir()
     beside = sorted(rom.parent.iterdir())
-    options = ["--rom", rom, "--games", 2, "--on", emulator]
+    options = ["--rom", rom, "--games", 2, "--core", "fast", "--on", emulator]
     report = donsol_json("verify", *options, env={"HOME": str(home)})
     assert (report["on"], report["wins"]) == (emulator, 1)
     assert list(home.iterdir()) == []

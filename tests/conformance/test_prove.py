@@ -5,7 +5,7 @@ import pytest
 from donsol_sim.conformance.routines import first_counterexample
 from donsol_sim.games import uniformity
 from donsol_sim.games.donsol.claims import claims
-from support import at_title, changed_cartridge, changed_rom, donsol_json
+from support import at_title, changed_cartridge, changed_rom, donsol_json, first_failure
 
 
 def test_the_cartridge_is_proved():
@@ -50,17 +50,15 @@ def test_the_py65emu_core_can_prove_too(rom):
     [
         ("core/pad.s", "at_most 8", "at_most 7", "core/pad.s:41: a loop went past its declared"),
         ("core/vram.s", "spends 1,", "spends 2,", "limit of 104"),
-        ("rules.s", "bpl stay", "always bpl, stay", "`always` branch was not taken"),
+        ("hero.s", "bcc block", "always bcc, block", "`always` branch was not taken"),
         ("core/vram.s", "ldx #0\n    cpx", "ldx #1\nlda $07FF,x\ndex\ncpx", "crossed a page"),
     ],
 )
 def test_a_false_promise_is_caught_in_emulation(tmp_path, file, old, new, words):
     cart = changed_cartridge(tmp_path, (file, old, new))
-    manifest = cart / "rules.s"
-    manifest.write_text('.include "bounds.inc"\n' + manifest.read_text())
-    failure = donsol_json("verify", cart, "--core", "fast", status=1)["failure"]
-    assert failure["kind"] == "bound"
-    assert words in failure["message"]
+    failure = first_failure(cart)
+    assert failure.kind == "bound"
+    assert words in failure.message
 
 
 def test_the_uniformity_test_notices_a_bias_and_related_codes():

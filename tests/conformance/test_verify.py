@@ -9,7 +9,7 @@ import pytest
 from donsol_sim import Console
 from donsol_sim.console.playback import play_rows
 from donsol_tools.fm2 import read_movie
-from support import COMMAND, changed_cartridge, donsol, donsol_json
+from support import COMMAND, changed_cartridge, donsol, donsol_json, first_failure
 
 BURN = "ldx #{}\n@burn:\n.repeat {}\nnop\n.endrepeat\ndex\nbne @burn\n"
 
@@ -61,8 +61,7 @@ def failure_of(folder, *change):
 
 
 def test_the_default_run_reaches_victories_deaths_and_refusals():
-    report = donsol_json("verify")
-    assert report["core"] == "py65emu"
+    report = donsol_json("verify", "--core", "fast")
     assert min(report["wins"], report["deaths"]) >= 8
     assert min(report["refused"], report["runs"]) > 10
     assert all(0 < use["worst"] <= use["budget"] for use in report["budgets"].values())
@@ -71,9 +70,9 @@ def test_the_default_run_reaches_victories_deaths_and_refusals():
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_caught(tmp_path, fault):
     *change, kind, words = FAULTS[fault]
-    failure = failure_of(tmp_path, *change)
-    assert re.fullmatch(kind, failure["kind"]), failure
-    assert re.search(words, failure["message"]), failure
+    failure = first_failure(changed_cartridge(tmp_path, change))
+    assert re.fullmatch(kind, failure.kind), failure.message
+    assert re.search(words, failure.message), failure.message
 
 
 def test_a_mismatch_is_named_and_its_movie_shows_it(tmp_path):

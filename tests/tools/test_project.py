@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from donsol_sim import games
-from support import COMMAND, ROOT, donsol
+from support import COMMAND, ROOT, donsol_json
 
 PACKAGES = [ROOT / "rom/donsol_rom", ROOT / "tools/donsol_tools", ROOT / "pysim/donsol_sim"]
 LAYERS = ["cli", "games", "conformance", "emulators", "console", "donsol_tools", "donsol_rom"]
@@ -77,7 +77,8 @@ def test_the_wheel_is_whole_and_works_away_from_the_checkout(rom, tmp_path):
     # The change shows that it is the installed copy that runs.
     manifest = Path("installed/donsol_rom/donsol/cart.toml")
     manifest.write_text(manifest.read_text().replace('name = "donsol"', 'name = "wheel"'))
-    donsol("verify", "--games", 1, env={"PYTHONPATH": str(tmp_path / "installed")})
+    report = donsol_json("verify", "--games", 1, env={"PYTHONPATH": str(tmp_path / "installed")})
+    assert (report["core"], report["wins"]) == ("py65emu", 1)
     assert Path("build/wheel.nes").read_bytes() == rom.read_bytes()
 
 
@@ -92,3 +93,18 @@ def test_set_up_installs_cc65_with_sudo_only_when_not_root(tmp_path, user, prefi
     shown = subprocess.check_output(command, env={"PATH": str(tmp_path)}, text=True)
     assert re.search(rf"^{re.escape(prefix)} .* install .* cc65$", shown, re.MULTILINE)
     assert Path("installed").read_text().endswith(" cc65\n")
+
+
+def test_the_shared_parts_name_no_game():
+    shared = [ROOT / "rom/donsol_rom/core"]
+    shared += [PACKAGES[2] / name for name in ("console", "conformance", "emulators")]
+    files = [path for folder in shared for path in folder.rglob("*.*") if path.suffix != ".pyc"]
+    # The project is called donsol too: its packages, its command and its error may be named.
+    ours = r"donsol_(sim|tools|rom)|DonsolError|DONSOL_\w+|`donsol \w+`|\"donsol-?\""
+    named = [
+        path
+        for path in files
+        if re.search("|".join(games.names()), re.sub(ours, "", path.read_text()), re.IGNORECASE)
+    ]
+    assert len(files) > 50
+    assert named == []

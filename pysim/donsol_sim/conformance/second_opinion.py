@@ -29,6 +29,7 @@ class Checkpoint:
 
 class SecondOpinion:
     def __init__(self, nes: Console, emulator: str) -> None:
+        emulators.require(emulator)
         self._nes, self._emulator = nes, emulator
         self._lateness: int | None = None
 

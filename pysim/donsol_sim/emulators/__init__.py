@@ -7,6 +7,12 @@ from donsol_sim.emulators import fceux, nestopia
 from donsol_sim.emulators.captures import Capture
 from donsol_tools.fm2 import Movie
 from donsol_tools.ines import Rom
+from donsol_tools.programs import find_program
+
+
+def require(emulator: str) -> None:
+    """Raises DonsolError, saying how to install it, if it is not there."""
+    nestopia.find_core() if emulator == "nestopia" else find_program(emulator)
 
 
 def capture(emulator: str, rom: Rom, pads: Sequence[int], frames: Sequence[int]) -> list[Capture]:

@@ -47,7 +47,9 @@ store:
     jsr table_load
     pla
     sta seats
+    text_area 2, 28
     lda #0
+    sta display_scroll_x        ; the menu's pointers expect none
 .endproc
 .assert * = turn_lesson, error, "how_to_enter falls through"
 

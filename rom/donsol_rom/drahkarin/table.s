@@ -39,7 +39,7 @@ shown:  .res PLACES
     load_screen art_table
     lda #TABLE_SCROLL
     sta display_scroll_x
-    text_area 3, 28
+    text_area SLOTS_COLUMN, 2 * SLOT_SIZE
     ldx #PLACES - 1
     lda #Cell::BLANK
 clear:

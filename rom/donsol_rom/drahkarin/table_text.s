@@ -62,7 +62,7 @@ mark:
     jsr text_add_character
     ldx heading_seat
     jsr seat_print
-    lda #18
+    lda #19
     jsr text_pad
     print "SCORE "
     ldx heading_seat
@@ -74,10 +74,10 @@ done:
 .endproc
 
 .proc print_pile
-    print "PILE "
+    print " PILE "
     lda pile_count
     jsr text_add_number
-    lda #20
+    lda #21
     jsr text_pad
     jmp code_print
 .endproc
@@ -166,7 +166,7 @@ table_page:
     line 2, print_pile
     end_page
 
-field_ends: .byte 5, 13, 21, 27
+field_ends: .byte 6, 15, 23, 29
 actions:
     string "DRAW"
     string "PLAY "

@@ -39,6 +39,8 @@ def is_due(s: State) -> bool:
 
 
 def next_deadline(s: State) -> int:
+    if s.run.call_stack != NONE:  # A routine under test is not interrupted.
+        return NEVER
     if s.cpu.irq_masked:
         return s.cpu.nmi_cycle + 2
     return min(s.cpu.nmi_cycle, apu.irq_cycle(s), apu.next_event(s)) + 2

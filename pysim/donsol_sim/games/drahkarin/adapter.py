@@ -23,8 +23,7 @@ from donsol_sim.games.drahkarin.script import Seat, View
 PLAYING, OVER, DEATH_CARD, RANKING = range(1, 5)
 GAP, BLANK = 0, 16  # Cells of the picture "cards"; a card's cell is its value.
 FIRST_ROW, FIRST_COLUMN, SEAT_ROWS = 5, 2, 5
-TEXT_COLUMNS = {View.TABLE: 3, View.DEATH: 2, View.RANKING: 2}
-TEXT_WIDTH = 28
+TEXT_WIDTHS = {View.TABLE: 30, View.DEATH: 28, View.RANKING: 28}
 
 
 class Adapter:
@@ -45,8 +44,8 @@ class _Checker:
             label: ram_probe(nes, label, len(nes.read(label)), _numbers) for label in labels
         }
         self.rows = {
-            view: [Text(nes, f"row {row} on screen", column, row, TEXT_WIDTH) for row in range(30)]
-            for view, column in TEXT_COLUMNS.items()
+            view: [Text(nes, f"row {row} on screen", FIRST_COLUMN, row, width) for row in range(30)]
+            for view, width in TEXT_WIDTHS.items()
         }
         self.places = [
             [_place_expectations(nes, seat, place) for place in range(SLOT_SIZE)]

@@ -23,7 +23,8 @@ def plan(seed: int) -> Script:
     chance = Random(seed)
     seats, decks = 2 + seed % 3, 2 + seed // 3 % 3
     for _ in range(TRIES):
-        players = tuple(chance.choices([*Player], k=seats))
+        # Computers never skip, so only people can make a whole round of it.
+        players = tuple(chance.choices([Player.PERSON] if seed % 5 == 3 else [*Player], k=seats))
         start = new_game(chance.getrandbits(32), players, decks)
         end, words = _played(start, chance)
         if AIMS.get(seed % 18, bool)(end):

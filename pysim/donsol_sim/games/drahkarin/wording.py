@@ -5,18 +5,18 @@ from donsol_sim.games.drahkarin.script import Seat
 from donsol_sim.games.shuffle import format_code
 
 PLACES = ("★ 1st", "  2nd", "  3rd", "  4th")
-FIELD_WIDTHS = (5, 8, 8, 6)
+FIELD_WIDTHS = (6, 9, 8, 6)
 
 Rows = dict[int, str]
 
 
 def table(seat: Seat) -> Rows:
     game = seat.game
-    rows = {2: f"{f'pile {len(game.pile)}':20}{format_code(game.code)}"}
+    rows = {2: f"{f' pile {len(game.pile)}':21}{format_code(game.code)}"}
     rows |= dict.fromkeys((4, 9, 14, 19), "")
     for number, score in enumerate(game.scores):
         name = (">" if number == game.seat else " ") + _seat_name(game, number)
-        rows[4 + 5 * number] = f"{name:18}score {score:<4}"
+        rows[4 + 5 * number] = f"{name:19}score {score:<5}"
     news = describe(game.last) if game.last else "P1 begins"
     return rows | {24: seat.refusal.value if seat.refusal else news, 26: _choices(seat)}
 
