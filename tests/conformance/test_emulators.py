@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 from donsol_sim import DonsolError, emulators
@@ -37,7 +38,9 @@ def test_the_emulator_agrees_and_the_user_s_home_is_untouched(rom, emulator, tmp
     (home := tmp_path / "home").mkdir()
     beside = sorted(rom.parent.iterdir())
     options = ["--rom", rom, "--games", 2, "--core", "fast", "--on", emulator]
-    report = donsol_json("verify", *options, env={"HOME": str(home)})
+    # The compiled core's cache is ours, and stays where it is.
+    cache = str(platformdirs.user_cache_path())
+    report = donsol_json("verify", *options, env={"HOME": str(home), "XDG_CACHE_HOME": cache})
     assert (report["on"], report["wins"]) == (emulator, 1)
     assert list(home.iterdir()) == []
     assert sorted(rom.parent.iterdir()) == beside
