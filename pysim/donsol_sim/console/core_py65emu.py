@@ -7,6 +7,7 @@ its opcode search and flag lookups (which take most of its time), and a few unof
 
 from collections import Counter
 from collections.abc import Callable
+from ctypes import Structure
 from functools import lru_cache, partial
 from itertools import repeat
 from types import SimpleNamespace
@@ -34,6 +35,10 @@ FIXED_BANK = 0xC000
 BOUND_LIMIT = 8192  # Code in RAM may rewrite its operands without end.
 
 HOT = 30  # An instruction that has been done alone this often begins a run.
+
+
+def _parts(structure: Structure) -> dict[str, Any]:
+    return {field[0]: getattr(structure, field[0]) for field in structure._fields_}
 
 
 def _ignore(_: int) -> None:
@@ -69,10 +74,11 @@ class Py65emuCore(CPU):
         self.r = _Registers()
         self.op = self.opcodes[opcode_of("NOP")]  # Only NOP looks at it.
         # ctypes makes a new wrapper each time a part is looked up, so these are made once.
-        parts = {field[0]: getattr(state, field[0]) for field in state._fields_}
-        self.s = cast(State, SimpleNamespace(**parts))
-        self.ram = view(state.ram).data
-        self.prg = view(state.prg, "B").data
+        # Memory is also indexed faster through a memoryview.
+        self.ram, self.prg = view(state.ram).data, view(state.prg, "B").data
+        self.s = cast(State, SimpleNamespace(**_parts(state)))
+        video = {name: view(memory).data for name, memory in _parts(state.video).items()}
+        vars(self.s).update(video=SimpleNamespace(**video), ram=self.ram, prg=self.prg)
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
         self.decoded: dict[int, Decoded] = {}  # By address, for the ROM that is mapped.

@@ -86,7 +86,7 @@ def load(source: Source, palette: bytes | None, findings: Findings) -> Picture |
         findings.notes.append(f"{source.path}: read as scaled up {scale}×; --scale overrides that")
 
     small = packed[::scale, ::scale]
-    values = np.unique(small)
+    values = np.unique(_runs(small)[0])
     if len(values) > COLOUR_LIMIT:
         reason = "a photograph, JPEG compression or smoothed scaling gives that"
         findings.fault(source.path, f"has {len(values):,} colours; {reason}")
@@ -152,7 +152,9 @@ def _channels(values: Packed) -> NDArray[np.int64]:
 def _to_nes_colours(
     path: Path, packed: Packed, scale: int, palette: bytes | None, findings: Findings
 ) -> NDArray[np.uint8]:
-    values, counts = np.unique(packed[packed != 0], return_counts=True)
+    starts, lengths = _runs(packed)
+    values, kinds = np.unique(starts[starts != 0], return_inverse=True)
+    counts = np.bincount(kinds, lengths[starts != 0])
     colours = _channels(values)[:, :3]
     numbers, levels_off = nearest(colours, (palette,) if palette else rgb.KNOWN)
 
@@ -177,7 +179,15 @@ def _to_nes_colours(
                 f" are all read as ${number:02X}"
             )
     lookup = np.concatenate([[CLEAR], numbers]).astype(np.uint8)
-    return lookup[np.searchsorted(values, packed, side="right")]
+    pixels = lookup[np.searchsorted(values, starts, side="right")].repeat(lengths)
+    return pixels.reshape(packed.shape)
+
+
+def _runs(packed: Packed) -> tuple[Packed, NDArray[np.intp]]:
+    """The colour and length of each run of pixels: far fewer to sort than the pixels."""
+    flat = packed.ravel()
+    firsts = np.flatnonzero(np.r_[True, flat[1:] != flat[:-1]])
+    return flat[firsts], np.diff(firsts, append=len(flat))
 
 
 def _places(marked: NDArray[np.bool_], scale: int) -> list[Box]:
