@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 from donsol_tools.art.colours import CLEAR
 from donsol_tools.art.load import Picture
@@ -44,10 +45,14 @@ def cut(picture: Picture) -> list[Block]:
     shape = (rows, cell_height // TILE, TILE, columns, cell_width // TILE, TILE)
     cells = picture.pixels.reshape(shape).transpose(0, 3, 1, 4, 2, 5).reshape(rows * columns, -1)
     blocks = []
+    contents = cache(_contents)  # Blocks that look alike share their memory.
     for number, cell in enumerate(cells):
-        pixels = cell.tobytes()
-        tiles = tuple(pixels[start : start + 64] for start in range(0, len(pixels), 64))
         row, column = divmod(number, columns)
-        colours = frozenset(pixels) - {CLEAR}
-        blocks.append(Block(picture, column * cell_width, row * cell_height, tiles, colours))
+        corner = column * cell_width, row * cell_height
+        blocks.append(Block(picture, *corner, *contents(cell.tobytes())))
     return blocks
+
+
+def _contents(pixels: bytes) -> tuple[tuple[bytes, ...], Colours]:
+    tiles = tuple(pixels[start : start + 64] for start in range(0, len(pixels), 64))
+    return tiles, frozenset(pixels) - {CLEAR}

@@ -100,13 +100,17 @@ def make_table(
     palette_numbers: dict[int, int] = {}
     tile_numbers: dict[bytes, int] = {}
     placed = {}
+    known: dict[tuple[bytes, ...], list[Placed]] = {}  # Blocks that look alike share one list.
     for block in blocks:
+        if block.tiles in known:
+            placed[block] = known[block.tiles]
+            continue
         home = chosen[block.tiles]
         # Palettes are numbered by first use and blank blocks take the first, so that text drawn
         # on an empty part of a screen has the colours of the first picture: the font.
         blank = not block.colours - see_through
         palette = 0 if blank else palette_numbers.setdefault(home, len(palette_numbers))
-        placed[block] = [
+        placed[block] = known[block.tiles] = [
             Placed(tile_numbers.setdefault(indices, len(tile_numbers)), palette | flip)
             for indices, flip in (pattern(tile, orders[home]) for tile in block.tiles)
         ]
