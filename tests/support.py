@@ -67,8 +67,7 @@ def changed_rom(folder, *changes):
 
 
 def at_title(rom, core="py65emu", **options):
-    allow = {"unwritten-ram": ["kept_signature"]}
-    pilot = Pilot(Console(rom, core, allow=allow, core_routines=["pad_read"], **options))
+    pilot = Pilot(Console(rom, core, core_routines=["pad_read"], **options))
     pilot.boot()
     return pilot
 

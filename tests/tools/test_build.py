@@ -82,3 +82,10 @@ def test_copy_overwrites_nothing():
     Path("mine/cards.png").write_text("a week's work")
     assert "not empty" in donsol("copy", "mine", "--art-only", status=2).stderr
     assert contents("mine") == {"cards.png": b"a week's work"}
+
+
+def test_allowed_hazards_travel_with_the_debug_file(rom, tmp_path):
+    assert donsol_json("check", rom, "--frames", 30)["hazards"] == []
+    donsol("build", changed_cartridge(tmp_path, ("cart.toml", '["kept_signature"]', '["hp"]')))
+    hazards = donsol_json("check", "build/donsol.nes", "--frames", 30, status=1)["hazards"]
+    assert [hazard["name"] for hazard in hazards] == ["unwritten-ram"]

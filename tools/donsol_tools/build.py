@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from donsol_tools import cc65
+from donsol_tools import allowances, cc65
 from donsol_tools.art import assembly as art_assembly
 from donsol_tools.art.compiler import Art, compile_art
 from donsol_tools.art.faults import explaining_faults
@@ -60,6 +60,7 @@ def build(
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         write_all(scratch, art_assembly.assembly_files(art) | music_assembly.assembly_files(music))
+        write_all(scratch, allowances.assembly_files(cartridge.manifest.allow))
         folders = {cartridge.folder: name, cartridge.core: "core", scratch: "generated"}
         code = [
             file

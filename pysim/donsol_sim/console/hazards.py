@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from donsol_sim.console import picture
 from donsol_sim.console.model.log import Kind
 from donsol_sim.console.state import NONE, Report, State
+from donsol_tools.allowances import as_pairs, read_allowances
 from donsol_tools.errors import DonsolError
 from donsol_tools.symbols import Symbols
 
@@ -67,7 +68,11 @@ class Collector:
         self.symbols = symbols
         self.found: dict[tuple[int, ...], Hazard] = {}
         self._last_inspected = b""
-        self._allow = {name.lower(): list(labels) for name, labels in allow.items()}
+        pairs = as_pairs(allow) | (read_allowances(symbols) if symbols else set())
+        self._allow = {
+            name: [] if (name, "") in pairs else [label for n, label in pairs if n == name]
+            for name, _ in sorted(pairs)
+        }
         for name, labels in self._allow.items():
             if name not in NAMES:
                 raise DonsolError(f"{name!r} is not a hazard; they are: {', '.join(NAMES)}")
