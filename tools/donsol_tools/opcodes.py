@@ -105,5 +105,8 @@ OPCODES = tuple(_parse(cell) for cell in _MATRIX.split())
 SIZES = bytes(opcode.size for opcode in OPCODES)
 
 
+INTERRUPT_CYCLES, JSR_CYCLES = _STACK_CYCLES["BRK"], _STACK_CYCLES["JSR"]
+
+
 def opcode_of(name: str, mode: Mode = Mode.IMP) -> int:
     return OPCODES.index(Opcode(name, mode, official=True))

@@ -11,7 +11,7 @@ from donsol_tools.cartridge import Budgets
 from donsol_tools.errors import CheckFailed
 from donsol_tools.ines import PRG_BANK_SIZE, Rom
 from donsol_tools.marks import Pool, read_marks
-from donsol_tools.opcodes import OPCODES, Mode, Opcode
+from donsol_tools.opcodes import INTERRUPT_CYCLES, JSR_CYCLES, OPCODES, Mode, Opcode
 from donsol_tools.symbols import Symbols
 
 NMI_VECTOR = 0xFFFA
@@ -19,7 +19,6 @@ OAM_DMA, DMA_CYCLES = 0x4014, 514
 # The CPU sees the NMI a cycle late, and may just have polled in a branch that does not poll again.
 # Then it finishes that branch and one more instruction, of up to 7 cycles.
 LATENCY = 1 + 2 + 7
-ENTRY_CYCLES, JSR_CYCLES = 7, 6
 STATE_LIMIT = 200_000
 NEVER = -(10**9)
 PUSHES = {"PHA": 1, "PHP": 1, "PLA": -1, "PLP": -1}
@@ -49,9 +48,9 @@ def find_bounds(rom: Rom, symbols: Symbols, core_routines: tuple[str, ...]) -> B
     """Raises CheckFailed, with the source line, at whatever it cannot bound."""
     analysis = _Analysis(rom, symbols)
     handler = analysis.cost(analysis.word_at(NMI_VECTOR), "RTI")
-    nmi = ENTRY_CYCLES + handler.to_end
+    nmi = INTERRUPT_CYCLES + handler.to_end
     others = (JSR_CYCLES + analysis.cost(symbols[name].value).to_end for name in core_routines)
-    return Bounds(max(0, LATENCY + ENTRY_CYCLES + handler.to_ppu_write), nmi, nmi + sum(others))
+    return Bounds(max(0, LATENCY + INTERRUPT_CYCLES + handler.to_ppu_write), nmi, nmi + sum(others))
 
 
 def within_budgets(rom: Rom, symbols: Symbols, budgets: Budgets) -> Bounds:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Exit, Option
 
 from donsol_sim import games as game_list
+from donsol_sim.cli.checking import FRAME_CYCLES, VBLANK_CYCLES
 from donsol_sim.cli.making import build_cart
 from donsol_sim.cli.options import BUILD_FOLDER, Cart, CoreName, Json, Output, RomFile
 from donsol_sim.cli.output import CHECK_FAILED, note, progress, report, table
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 IDLE_FRAMES = 300
 ROUTINES_LISTED, PATHS_LISTED = 25, 6
-HARDWARE_LIMITS = 2273, 29780, 29780
+HARDWARE_LIMITS = VBLANK_CYCLES, FRAME_CYCLES, FRAME_CYCLES
 
 AnyCore = Annotated[
     CoreName | None, Option(case_sensitive=False, help="By default fast, if numba is installed.")
@@ -102,9 +103,11 @@ def _input(nes: "Console", movie: Path | None, game: str | None) -> "Movie":
     from donsol_tools.fm2 import Movie, read_movie
 
     rows = rows_for([0] * IDLE_FRAMES)
-    if movie or game:
-        adapter = game_list.adapter(game or "donsol")
-        source = read_movie(movie) if movie else paced_movie(adapter, adapter.plan(0))
+    source = read_movie(movie) if movie else None
+    if not source and game:
+        adapter = game_list.adapter(game)
+        source = paced_movie(adapter, adapter.plan(0))
+    if source:
         rows, _, warnings = rows_to_play(source, nes, game_list.adapter)
         note(warnings)
     if len(rows) < 2 or all(row.command for row in rows[1:]):

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from donsol_sim.console.console import Console, FrameCycles, Instructions
-from donsol_tools.opcodes import Mode, opcode_of
+from donsol_tools.opcodes import INTERRUPT_CYCLES, Mode, opcode_of
 
 JSR, BRK = opcode_of("JSR", Mode.ABS), opcode_of("BRK")
-INTERRUPT_CYCLES = 7
 
 Path = tuple[str, ...]  # Routines, from the outermost.
 

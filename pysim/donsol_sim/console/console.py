@@ -29,10 +29,10 @@ from donsol_sim.console.structs import view
 from donsol_tools import rgb
 from donsol_tools.errors import DonsolError
 from donsol_tools.ines import read_rom
+from donsol_tools.opcodes import JSR_CYCLES
 from donsol_tools.symbols import Symbols
 
 CALL_FRAME_LIMIT = 300
-JSR_CYCLES = 6
 
 Instructions = NDArray[Any]  # With the fields of `Executed`.
 Listener = Callable[[Instructions], None]
