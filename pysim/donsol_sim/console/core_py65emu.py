@@ -7,28 +7,26 @@ its opcode search and flag lookups (which take most of its time), and a few unof
 
 from collections import Counter
 from collections.abc import Callable
-from ctypes import Structure
 from functools import lru_cache, partial
 from itertools import repeat
 from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
-from py65emu.cpu import CPU, FlagBit, Registers
+from py65emu.cpu import CPU
 
+from donsol_sim.console.mirror import Mirror
 from donsol_sim.console.model import bus, control, interrupts, meter, ppu_registers, waits
-from donsol_sim.console.model.control import CALL, JUMP, RETURN, WATCHED
+from donsol_sim.console.model.control import CALL, JUMP, WATCHED
 from donsol_sim.console.model.memory_map import (
     IO_START,
     ROM_START,
     WORK_RAM_START,
 )
-from donsol_sim.console.py65emu_runs import Decoded, Run, make_run
-from donsol_sim.console.state import BREAK, NEGATIVE, UNWRITTEN, ZERO, State
-from donsol_sim.console.structs import view
+from donsol_sim.console.py65emu_flags import TabledRegisters
+from donsol_sim.console.py65emu_runs import RUN_CYCLES, Decoded, Run, make_run
+from donsol_sim.console.state import BREAK, UNWRITTEN, State
 from donsol_tools.opcodes import OPCODES, SIZES, Mode, opcode_of
 
-_BITS: dict[Any, int] = {key: flag.value for flag in FlagBit for key in (flag, flag.name)}
-_ZERO_AND_NEGATIVE = [value & NEGATIVE | (ZERO if value == 0 else 0) for value in range(256)]
 _SIGNED = [*range(128), *range(-128, 0)]
 
 FIXED_BANK = 0xC000
@@ -37,48 +35,24 @@ BOUND_LIMIT = 8192  # Code in RAM may rewrite its operands without end.
 HOT = 30  # An instruction that has been done alone this often begins a run.
 
 
-def _parts(structure: Structure) -> dict[str, Any]:
-    return {field[0]: getattr(structure, field[0]) for field in structure._fields_}
-
-
 def _ignore(_: int) -> None:
     """An unofficial NOP reads its operand and does nothing with it."""
 
 
-class _Registers(Registers):
-    def getFlag(self, flag: Any) -> bool:
-        return self.p & _BITS[flag] != 0
-
-    def setFlag(self, flag: Any, v: int = True) -> None:
-        if v:
-            self.p |= _BITS[flag]
-        else:
-            self.p &= ~_BITS[flag]
-
-    def clearFlag(self, flag: Any) -> None:
-        self.p &= ~_BITS[flag]
-
-    def ZN(self, v: int) -> None:
-        self.p = self.p & 0x7D | _ZERO_AND_NEGATIVE[v]
-
-
 class Py65emuCore(CPU):
     # CPython looks attributes up much more slowly once an object has over 30 outside of slots.
-    __slots__ = ("at", "cycle", "data", "deadline", "opcode", "r", "ram", "rom", "s", "started")
+    __slots__ = ("r", "ram", "rom", "s", "stack_floor", "watches_returns")
+    r: Any  # py65emu's registers, and the model's `State.cpu`, are this one object.
 
     def __init__(self, state: State) -> None:
-        self.cycle = self.deadline = self.at = self.started = self.opcode = 0
-        self.data = 0  # The last byte on the bus.
         # The unofficial read-modify-writes ask the memory for the byte that they have just stored.
-        super().__init__(cast(Any, SimpleNamespace(read=lambda _: self.data)), disable_bcd=True)
-        self.r = _Registers()
+        memory: Any = SimpleNamespace(read=lambda _: self.r.open_bus)
+        super().__init__(memory, disable_bcd=True)
+        self.r = TabledRegisters()
         self.op = self.opcodes[opcode_of("NOP")]  # Only NOP looks at it.
-        # ctypes makes a new wrapper each time a part is looked up, so these are made once.
-        # Memory is also indexed faster through a memoryview.
-        self.ram, self.prg = view(state.ram).data, view(state.prg, "B").data
-        self.s = cast(State, SimpleNamespace(**_parts(state)))
-        video = {name: view(memory).data for name, memory in _parts(state.video).items()}
-        vars(self.s).update(video=SimpleNamespace(**video), ram=self.ram, prg=self.prg)
+        self.mirror = Mirror(state, self.r)
+        self.s = self.mirror.s
+        self.ram = self.s.ram
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
         self.decoded: dict[int, Decoded] = {}  # By address, for the ROM that is mapped.
@@ -90,42 +64,48 @@ class Py65emuCore(CPU):
 
     def advance(self, frames: int, pad1: int, pad2: int) -> bool:
         """Returns whether the hazard log needs attention, which may be before the last frame."""
-        s = self.s
-        control.begin_run(s, frames, pad1, pad2)
-        while True:
-            self._load()
-            self._run_to_deadline()
-            if not control.between_instructions(s):
-                return control.needs_attention(s)
+        with self.mirror as s:
+            self._map_rom()
+            self.stack_floor, self.watches_returns = s.guard.stack_floor, control.watches_returns(s)
+            control.begin_run(s, frames, pad1, pad2)
+            while True:
+                self._run_to_deadline()
+                if not control.between_instructions(s):
+                    return control.needs_attention(s)
 
     def _run_to_deadline(self) -> None:
-        r, decoded, tracing = self.r, self.decoded, self.s.trace.on
+        s, r, decoded, tracing = self.s, self.r, self.decoded, self.s.trace.on
         runs = {} if tracing else self.runs
-        while self.cycle < self.deadline:
+        while r.cycle < r.deadline:
             run = runs.get(r.pc)
             if run and run():
                 continue
-            self.at = at = r.pc
-            self.started = cycle = self.cycle
+            at, cycle = r.pc, r.cycle
+            if not run and not tracing and at >= self.steady_rom and self._warms_up(at):
+                continue
+            r.instruction_at, r.instruction_cycle = at, cycle
             instruction = decoded.get(at) or self._decode(at)
-            if not run and not tracing and at >= self.steady_rom:
-                self._warm_up(at)
-            self.opcode, size, r.pc, self.data, execute, argument, watched, _ = instruction
-            self.cycle = cycle + size
+            r.opcode, size, r.pc, r.open_bus, execute, argument, watched, _ = instruction
+            r.cycle = cycle + size
             execute(argument())
-            if watched and (watched != RETURN or self.watches_returns):
-                self._store()
-                control.after_instruction(self.s)
-                self._load_clock()
+            if watched:
+                control.after_instruction(s)
+                self.watches_returns = control.watches_returns(s)
             if tracing:
-                self._store()
-                control.trace_instruction(self.s)
-        self._store()
+                control.trace_instruction(s)
 
-    def _warm_up(self, at: int) -> None:
+    def _warms_up(self, at: int) -> bool:
+        """Whether a run now begins there."""
+        r = self.r
+        if r.cycle + RUN_CYCLES >= r.deadline:  # A run would not be used here.
+            return False
         self.heat[at] += 1
-        if self.heat[at] == HOT:
-            self.runs[at] = make_run(self, at, self.steady_rom, self._decode)
+        if self.heat[at] < HOT:
+            return False
+        before = r.cycle, r.open_bus  # Decoding reads through the bus.
+        self.runs[at] = make_run(self, at, self.steady_rom, self._decode)
+        r.cycle, r.open_bus = before
+        return True
 
     def _decode(self, at: int) -> Decoded:
         """Fetches an instruction. From ROM that has no side effects, so it is done only once."""
@@ -141,7 +121,7 @@ class Py65emuCore(CPU):
         elif in_rom and watched == CALL and not meter.is_core_routine(self.s, operand):
             watched = 0
         found = Decoded(
-            opcode, size, following, self.data, *self.bind(opcode, operand), watched, operand
+            opcode, size, following, self.r.open_bus, *self.bind(opcode, operand), watched, operand
         )
         if in_rom:
             self.decoded[at] = found
@@ -149,43 +129,14 @@ class Py65emuCore(CPU):
                 self.switchable.add(at)
         return found
 
-    # The registers and the clock live in plain attributes while instructions run.
-
-    def _load(self) -> None:
-        r, cpu = self.r, self.s.cpu
-        r.a, r.x, r.y, r.s, r.p, r.pc = cpu.a, cpu.x, cpu.y, cpu.s, cpu.p, cpu.pc
-        self.at, self.data, self.opcode = cpu.instruction_at, cpu.open_bus, cpu.opcode
-        self.stack_floor = self.s.guard.stack_floor
-        self._load_clock()
-        self._map_rom()
-
-    def _load_clock(self) -> None:
-        cpu = self.s.cpu
-        self.cycle, self.deadline, self.started = cpu.cycle, cpu.deadline, cpu.instruction_cycle
-        self.watches_returns = control.watches_returns(self.s)
-
-    def _store(self) -> None:
-        r, cpu = self.r, self.s.cpu
-        cpu.a, cpu.x, cpu.y, cpu.s, cpu.p, cpu.pc = r.a, r.x, r.y, r.s, r.p, r.pc
-        cpu.cycle, cpu.open_bus, cpu.opcode = self.cycle, self.data, self.opcode
-        cpu.instruction_at, cpu.instruction_cycle = self.at, self.started
-
     def _map_rom(self) -> None:
         board = self.s.board
         if self.bank != board.prg_low:
             self.bank = board.prg_low
-            banks = (self.prg[start : start + 0x4000] for start in (self.bank, board.prg_high))
-            self.rom = b"".join([bytes(0x8000), *banks])
+            banks = (self.s.prg[start : start + 0x4000] for start in (self.bank, board.prg_high))
+            self.rom = b"".join([bytes(0x8000), *map(bytes, banks)])
             while self.switchable:
                 del self.decoded[self.switchable.pop()]
-
-    def _on_bus(self, access: Callable[..., Any], *arguments: int) -> int:
-        cpu = self.s.cpu
-        cpu.cycle, cpu.open_bus = self.cycle, self.data
-        cpu.instruction_at, cpu.instruction_cycle = self.at, self.started
-        access(self.s, *arguments)
-        self.cycle, self.deadline, self.data = cpu.cycle, cpu.deadline, cpu.open_bus
-        return self.data
 
     # The bus. ROM and written RAM have no side effects, so they are read in place.
 
@@ -193,37 +144,35 @@ class Py65emuCore(CPU):
         if addr >= 0x8000:
             value = self.rom[addr]
         elif addr >= 0x800 or (value := self.ram[addr]) >= UNWRITTEN:
-            return self._on_bus(bus.read, addr)
-        self.cycle += 1
-        self.data = value
+            return bus.read(self.s, addr)
+        r = self.r
+        r.cycle += 1
+        r.open_bus = value
         return value
 
     def writeByte(self, addr: int, value: int) -> None:
+        r = self.r
+        value &= 0xFF  # ASL hands over nine bits.
         if addr < 0x800:
-            self.ram[addr] = self.data = value & 0xFF  # ASL hands over nine bits.
-            self.cycle += 1
+            self.ram[addr] = value
         elif 0x2000 <= addr < 0x4000:  # Most of a game's writes to devices: the shortest way there.
-            cpu = self.s.cpu
-            cpu.cycle, cpu.instruction_at = self.cycle, self.at
-            cpu.instruction_cycle, self.data = self.started, value & 0xFF
-            ppu_registers.write(self.s, addr & 7, self.data)
-            self.cycle, self.deadline = self.cycle + 1, cpu.deadline
+            ppu_registers.write(self.s, addr & 7, value)
         else:
-            self._on_bus(bus.write, addr, value & 0xFF)
-            if addr >= 0x8000:
-                self._map_rom()
+            bus.write(self.s, addr, value)
+            return self._map_rom()
+        r.open_bus = value
+        r.cycle += 1
 
     def stackPush(self, v: int) -> None:
         r = self.r
         if r.s == self.stack_floor:
-            self.s.cpu.s = r.s
-            self._on_bus(bus.push, v & 0xFF)
-        else:
-            self.writeByte(0x100 + r.s, v)
+            return bus.push(self.s, v & 0xFF)
+        self.ram[0x100 + r.s] = r.open_bus = v & 0xFF
         r.s = (r.s - 1) & 0xFF
+        r.cycle += 1
 
     def increment_cycle_count(self, cycles: int = 1) -> None:
-        self.cycle += cycles
+        self.r.cycle += cycles
 
     increment_extra_cycle = increment_cycle_count
 
@@ -263,7 +212,7 @@ class Py65emuCore(CPU):
         return self.readByte(at) | self.readByte(at & 0xFF00 | (at + 1) & 0xFF) << 8
 
     def _in_zero_page(self, address: int) -> int:
-        self.cycle += 1
+        self.r.cycle += 1
         return address & 0xFF
 
     def _indexed(self, base: int, index: int, writes: bool) -> int:
@@ -271,21 +220,19 @@ class Py65emuCore(CPU):
         address = (base + index) & 0xFFFF
         if writes or (base ^ address) & 0xFF00:
             if IO_START <= base < WORK_RAM_START:
-                self._on_bus(bus.dummy_read, base & 0xFF00 | address & 0xFF)
+                bus.dummy_read(self.s, base & 0xFF00 | address & 0xFF)
             else:
-                self.cycle += 1
+                self.r.cycle += 1
         return address
 
     def rel_a(self) -> int:
-        target: int = self.r.pc + _SIGNED[self.data] & 0xFFFF  # The offset was fetched last.
+        target: int = self.r.pc + _SIGNED[self.r.open_bus] & 0xFFFF  # The offset was fetched last.
         return target
 
     # Corrected instructions.
 
     def breakOperation(self, irq_type: str) -> None:
-        self._store()
         interrupts.enter_break(self.s)
-        self._load()
 
     def RTI(self, _: Any) -> None:
         super().RTI(_)

@@ -55,7 +55,7 @@ def make_run(core: Any, start: int, lowest: int, decode: Callable[[int], Decoded
             return writer.finish(writer.leaving(at, None))
         writer.add_instruction(at, instruction)
         if name == "RTS" or OPCODES[instruction.opcode].mode is Mode.IND:
-            return writer.finish(f"core.cycle += {writer.owed}; return True")
+            return writer.finish(f"r.cycle += {writer.owed}; return True")
         at = instruction.operand if name in ("JMP", "JSR") else instruction.following
     return writer.finish(writer.leaving(at, at != start))
 
@@ -65,16 +65,16 @@ class _Writer:
         self.start = start
         self.names = {"core": core, "r": core.r, "ram": core.ram}
         self.lines: list[str] = []
-        self.owed = 0  # Cycles that have passed, and that core.cycle does not count yet.
+        self.owed = 0  # Cycles that have passed, and that r.cycle does not count yet.
 
     def add(self, *lines: str) -> None:
         self.lines += lines
 
     def leaving(self, at: int, result: bool | None) -> str:
-        return f"core.cycle += {self.owed}; r.pc = {at}; return {result}"
+        return f"r.cycle += {self.owed}; r.pc = {at}; return {result}"
 
     def finish(self, last_line: str) -> Run:
-        head = ["def run():", f" while core.cycle + {RUN_CYCLES} < core.deadline:"]
+        head = ["def run():", f" while r.cycle + {RUN_CYCLES} < r.deadline:"]
         exec("\n".join(head + [f"  {line}" for line in (*self.lines, last_line)]), self.names)
         run: Run = self.names["run"]
         return run
@@ -90,11 +90,12 @@ class _Writer:
             # It may reach a device or a hazard check, so the core's whole state has to be right.
             self.names[argument] = instruction.argument
             self.add(
-                f"core.started = cycle = core.cycle + {self.owed}",
-                f"core.cycle = cycle + {instruction.size}; core.opcode = {instruction.opcode}",
-                f"core.at = {at}; r.pc = {following}; core.data = {instruction.last_byte}",
+                f"r.instruction_cycle = cycle = r.cycle + {self.owed}",
+                f"r.cycle = cycle + {instruction.size}; r.opcode = {instruction.opcode}",
+                f"r.instruction_at = {at}; r.pc = {following}",
+                f"r.open_bus = {instruction.last_byte}",
                 f"{method}({argument}())",
-                f"if core.cycle + {RUN_CYCLES} >= core.deadline: return True",
+                f"if r.cycle + {RUN_CYCLES} >= r.deadline: return True",
             )
             self.owed = 0
 
@@ -110,9 +111,9 @@ class _Writer:
                 return True
             loops = (following + (operand ^ 0x80) - 0x80) == self.start
             self.add(
-                f"r.pc = {following}; core.data = {operand}; {method}({argument})",
+                f"r.pc = {following}; r.open_bus = {operand}; {method}({argument})",
                 f"if r.pc != {following}:",
-                f" core.cycle += {self.owed}; {'continue' if loops else 'return True'}",
+                f" r.cycle += {self.owed}; {'continue' if loops else 'return True'}",
             )
             return True
 
@@ -144,7 +145,7 @@ class _Writer:
         if not op.stores:
             self.add(f"if (value := {memory}[{address}]) > 255: {give_up}")
         if crossing and not writes:
-            self.add(f"if {crossing}: core.cycle += 1")
+            self.add(f"if {crossing}: r.cycle += 1")
         self.add(f"{method}({address if writes else 'value'})")
         self.owed += cycles + (bool(crossing) if writes else 1)
         return True

@@ -84,7 +84,7 @@ def _copy_to_oam(s: State, source: int) -> None:
     if source < IO_START and start == 0:
         source &= 0x7FF
         s.ppu.latch = ram[source + 0xFF] & 0xFF
-        if np.all(oam[:] == ram[source : source + 256]):  # As in most frames.
+        if not np.count_nonzero(oam[:] != ram[source : source + 256]):  # As in most frames.
             return
         for index in range(256):
             cell = ram[source + index]
