@@ -13,7 +13,7 @@ from donsol_sim.console.console import FrameCycles
 from donsol_sim.parallel import results_in_order
 from donsol_tools.cartridge import Manifest
 
-FAST_BATCH = 20  # Games to a worker at a time: about a fifth of a second.
+FAST_BATCH = 4  # Games to a worker at a time: about a fifth of a second.
 
 # One for each process: it holds a console, which is too costly to send along with every batch.
 _lockstep: Lockstep | None = None
