@@ -43,6 +43,8 @@ def rows(rom: Path, manifest: Manifest) -> Iterator[Row]:
     one, few, ten_times, two_jobs = (min(costs) for costs in zip(*rounds, strict=True))
     rate = f"{many / two_jobs.wall:,.0f} games/s"
     yield at_least("verify, two jobs (wall time)", rate, ten_times.wall / two_jobs.wall, "one", 1.7)
+    # If this is near 2 and the row above is not, the machine's cores slow each other down.
+    yield Row("verify, two jobs, cores busy", f"{two_jobs.cpu / two_jobs.wall:.2f}")
     growth = (ten_times.cpu - one.cpu) / (few.cpu - one.cpu)
     yield Row("ten times the games, time", f"{ten_times.cpu:.1f} s", f"{growth:.1f}×", growth < 11)
     growth = ten_times.megabytes / few.megabytes

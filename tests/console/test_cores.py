@@ -112,6 +112,28 @@ def test_random_programs_in_the_py65emu_core_s_runs(monkeypatch):
             assert_same(slow, fast)
 
 
+# Nothing answers at $60xx, so the CPU fetches the last byte on the bus, and $60 is RTS.
+AWKWARD_LOOPS = {
+    "a return address changed": "jsr skip | inx | jmp loop | skip: tsx | inc $101,x | ldx 1 | rts",
+    "a return to the open bus": "jsr away | jmp loop | away: lda #$60 | pha | pha | rts",
+    "a jump to the open bus": "jsr away | jmp loop | away: jmp $6060",
+    "a branch to the next instruction": "lsr | bcc *+2 | inx | txa | jmp loop",
+    "shifts in memory": "inc 1 | lda 1 | sta 2 | asl 2 | lda 2 | rol 2 | jmp loop",
+    "a stack that overflows": "pha | jsr loop",
+    "a stack that underflows": "pla | inx | jmp loop",
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD_LOOPS)
+def test_awkward_loops_in_the_py65emu_core_s_runs(name):
+    rom = assemble(f"store 1, 0 | loop: {AWKWARD_LOOPS[name]}")
+    slow, fast = consoles(rom, ("py65emu", 1), ("fast", 1))
+    for nes in (slow, fast):
+        nes.run(2)
+    assert_same(slow, fast)
+    assert slow._advance.__self__.runs
+
+
 WAITS = {
     "jump to itself": ("jmp *", True),
     "flag": ("again: store 0, 0 | wait: lda 0 | beq wait | jmp again", True),

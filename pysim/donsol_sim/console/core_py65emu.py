@@ -23,6 +23,7 @@ from donsol_sim.console.model.memory_map import (
     WORK_RAM_START,
 )
 from donsol_sim.console.py65emu_flags import TabledRegisters
+from donsol_sim.console.py65emu_in_ram import InRam
 from donsol_sim.console.py65emu_runs import RUN_CYCLES, Decoded, Run, make_run
 from donsol_sim.console.state import BREAK, UNWRITTEN, State
 from donsol_tools.opcodes import OPCODES, SIZES, Mode, opcode_of
@@ -53,8 +54,10 @@ class Py65emuCore(CPU):
         self.mirror = Mirror(state, self.r)
         self.s = self.mirror.s
         self.ram = self.s.ram
+        self.in_ram = InRam(self.r, self.ram)
         self.bank = -1
         self.rom = b""  # Indexed by CPU address.
+        self.roms: dict[int, bytes] = {}  # What `rom` is with each bank.
         self.decoded: dict[int, Decoded] = {}  # By address, for the ROM that is mapped.
         self.switchable: set[int] = set()  # Those of them that a change of bank outdates.
         self.steady_rom = FIXED_BANK if state.board.mapper == bus.UXROM else ROM_START
@@ -85,7 +88,7 @@ class Py65emuCore(CPU):
                 continue
             r.instruction_at, r.instruction_cycle = at, cycle
             instruction = decoded.get(at) or self._decode(at)
-            r.opcode, size, r.pc, r.open_bus, execute, argument, watched, _ = instruction
+            r.opcode, size, r.pc, r.open_bus, execute, argument, watched, _, _ = instruction
             r.cycle = cycle + size
             execute(argument())
             if watched:
@@ -114,15 +117,18 @@ class Py65emuCore(CPU):
         operand = sum(self.readByte((at + n) & 0xFFFF) << 8 * (n - 1) for n in range(1, size))
         following = (at + size) & 0xFFFF
         in_rom = ROM_START <= at < following
-        if in_rom and watched == JUMP:
+        target = None
+        if watched in (JUMP, CALL):
             target = operand if size == 3 else following + _SIGNED[operand] & 0xFFFF
-            if target >= ROM_START and not waits.loop_period(self.s, target, at):
+            if watched == CALL:
+                matters = meter.is_core_routine(self.s, target)
+            else:
+                matters = waits.loop_period(self.s, target, at) != 0
+            # A fetch below the ROM may read the open bus, which a run does not keep up to date.
+            if in_rom and target >= ROM_START and not matters:
                 watched = 0
-        elif in_rom and watched == CALL and not meter.is_core_routine(self.s, operand):
-            watched = 0
-        found = Decoded(
-            opcode, size, following, self.r.open_bus, *self.bind(opcode, operand), watched, operand
-        )
+        bound = self.bind(opcode, operand)
+        found = Decoded(opcode, size, following, self.r.open_bus, *bound, watched, operand, target)
         if in_rom:
             self.decoded[at] = found
             if at < FIXED_BANK + waits.LONGEST_LOOP:
@@ -133,8 +139,10 @@ class Py65emuCore(CPU):
         board = self.s.board
         if self.bank != board.prg_low:
             self.bank = board.prg_low
-            banks = (self.s.prg[start : start + 0x4000] for start in (self.bank, board.prg_high))
-            self.rom = b"".join([bytes(0x8000), *map(bytes, banks)])
+            if self.bank not in self.roms:
+                banks = (self.s.prg[at : at + 0x4000] for at in (self.bank, board.prg_high))
+                self.roms[self.bank] = b"".join([bytes(0x8000), *map(bytes, banks)])
+            self.rom = self.roms[self.bank]
             while self.switchable:
                 del self.decoded[self.switchable.pop()]
 
@@ -164,12 +172,7 @@ class Py65emuCore(CPU):
         r.cycle += 1
 
     def stackPush(self, v: int) -> None:
-        r = self.r
-        if r.s == self.stack_floor:
-            return bus.push(self.s, v & 0xFF)
-        self.ram[0x100 + r.s] = r.open_bus = v & 0xFF
-        r.s = (r.s - 1) & 0xFF
-        r.cycle += 1
+        bus.push(self.s, v & 0xFF)
 
     def increment_cycle_count(self, cycles: int = 1) -> None:
         self.r.cycle += cycles

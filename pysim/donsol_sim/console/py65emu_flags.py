@@ -1,11 +1,11 @@
-"""py65emu's registers, with flags that are looked up: in CPython that beats computing them."""
+"""Registers for py65emu, with flags that are looked up: in CPython that beats computing them."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from py65emu.cpu import FlagBit, Registers
+from py65emu.cpu import FlagBit
 
-from donsol_sim.console.state import NEGATIVE, ZERO
+from donsol_sim.console.state import NEGATIVE, ZERO, Cpu
 
 Entry = TypeVar("Entry")
 
@@ -25,7 +25,12 @@ _ZERO, _POSITIVE, _NEGATIVE = (
 _BY_RESULT_AND_P = [_ZERO] + [_POSITIVE] * 127 + [_NEGATIVE] * 128
 
 
-class TabledRegisters(Registers):
+class TabledRegisters:
+    """Stands in for py65emu's `Registers`, and has the fields of the model's `Cpu`."""
+
+    __slots__ = [field[0] for field in Cpu._fields_]
+    p: int
+
     def getFlag(self, flag: Any) -> bool:
         return _IS_SET[flag][self.p]
 

@@ -1,7 +1,7 @@
 """Strings the py65emu core's hot instructions together into straight-line Python.
 
 py65emu's method still executes each one. A run only saves the work around it: the fetch, the
-addressing, and the look at the deadline. For `LDA $10` then `INX` it is:
+addressing, the count of cycles and the look at the deadline. For `LDA $10` then `INX` it is:
 
     if (value := ram[16]) > 255: ...leave it to the core...
     method0(value)
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from donsol_sim.console.model.control import RETURN
 from donsol_sim.console.model.memory_map import ROM_START
-from donsol_tools.opcodes import OPCODES, Mode, opcode_of
+from donsol_tools.opcodes import OPCODES, Mode
 
 LONGEST_RUN = 40
 RUN_CYCLES = 8 * LONGEST_RUN  # A run starts only if the deadline is further off than this.
@@ -25,7 +25,6 @@ STACK_CHECKS = dict.fromkeys(["PHA", "PHP", "JSR"], "r.s - core.stack_floor < 2"
     "PLA": "r.s > 254 or ram[r.s + 257] > 255",
     "RTS": "r.s > 253 or ram[r.s + 257] | ram[r.s + 258] > 255 or core.watches_returns",
 }
-JUMPS = (opcode_of("JMP", Mode.ABS), opcode_of("JSR", Mode.ABS))
 INDEXES = {Mode.ZPX: "r.x", Mode.ZPY: "r.y", Mode.ABX: "r.x", Mode.ABY: "r.y"}
 
 Run = Callable[[], bool | None]
@@ -40,30 +39,37 @@ class Decoded(NamedTuple):
     argument: Callable[[], Any]
     watched: int
     operand: int
+    target: int | None  # Of a branch, a JSR or a direct JMP.
 
 
 def make_run(core: Any, start: int, lowest: int, decode: Callable[[int], Decoded]) -> Run:
-    """It follows JMP and JSR, as long as they lead to `lowest` or above."""
+    """It follows JMP, JSR and that JSR's RTS, as long as they lead to `lowest` or above."""
     writer = _Writer(core, start)
-    at = start
+    at, returns = start, []
     for _ in range(LONGEST_RUN):
         if not lowest <= at < 0xFFFD:
             break
         instruction = decode(at)
-        name = OPCODES[instruction.opcode].name
-        if instruction.watched not in (0, RETURN) or name == "BRK":
+        op, target = OPCODES[instruction.opcode], instruction.target
+        if instruction.watched not in (0, RETURN) or op.name == "BRK":
             return writer.finish(writer.leaving(at, None))
         writer.add_instruction(at, instruction)
-        if name == "RTS" or OPCODES[instruction.opcode].mode is Mode.IND:
-            return writer.finish(f"r.cycle += {writer.owed}; return True")
-        at = instruction.operand if name in ("JMP", "JSR") else instruction.following
+        if op.name == "JSR":
+            returns.append(instruction.following)
+        if op.name == "RTS" and returns:
+            at = returns.pop()
+            writer.add(f"if r.pc != {at}: {writer.ending()}")
+        elif op.name == "RTS" or op.mode is Mode.IND:
+            return writer.finish(writer.ending())
+        else:
+            at = instruction.following if target is None or op.mode is Mode.REL else target
     return writer.finish(writer.leaving(at, at != start))
 
 
 class _Writer:
     def __init__(self, core: Any, start: int) -> None:
-        self.start = start
-        self.names = {"core": core, "r": core.r, "ram": core.ram}
+        self.start, self.in_ram = start, core.in_ram
+        self.names = {"core": core, "r": core.r, "ram": core.ram, "in_ram": core.in_ram}
         self.lines: list[str] = []
         self.owed = 0  # Cycles that have passed, and that r.cycle does not count yet.
 
@@ -73,61 +79,67 @@ class _Writer:
     def leaving(self, at: int, result: bool | None) -> str:
         return f"r.cycle += {self.owed}; r.pc = {at}; return {result}"
 
+    def ending(self) -> str:
+        """After an instruction that has set the program counter."""
+        return f"r.cycle += {self.owed}; return True"
+
     def finish(self, last_line: str) -> Run:
-        head = ["def run():", f" while r.cycle + {RUN_CYCLES} < r.deadline:"]
+        head = ["def run(r=r, ram=ram):", f" while r.cycle + {RUN_CYCLES} < r.deadline:"]
         exec("\n".join(head + [f"  {line}" for line in (*self.lines, last_line)]), self.names)
         run: Run = self.names["run"]
         return run
 
     def add_instruction(self, at: int, instruction: Decoded) -> None:
-        op, following = OPCODES[instruction.opcode], instruction.following
+        op = OPCODES[instruction.opcode]
         method, argument = (f"{part}{len(self.lines)}" for part in ("method", "argument"))
-        self.names[method] = instruction.method
         if op.name in STACK_CHECKS:
-            check = STACK_CHECKS[op.name]
-            self.add(f"if {check}: {self.leaving(at, None)}", f"r.pc = {following}")
-        if not self._add_in_memory(at, instruction, method, argument):
-            # It may reach a device or a hazard check, so the core's whole state has to be right.
-            self.names[argument] = instruction.argument
-            self.add(
-                f"r.instruction_cycle = cycle = r.cycle + {self.owed}",
-                f"r.cycle = cycle + {instruction.size}; r.opcode = {instruction.opcode}",
-                f"r.instruction_at = {at}; r.pc = {following}",
-                f"r.open_bus = {instruction.last_byte}",
-                f"{method}({argument}())",
-                f"if r.cycle + {RUN_CYCLES} >= r.deadline: return True",
-            )
-            self.owed = 0
-
-    def _add_in_memory(self, at: int, instruction: Decoded, method: str, argument: str) -> bool:
-        """Adds an instruction that keeps to the registers, the RAM and the ROM, if it is one."""
-        op, operand = OPCODES[instruction.opcode], instruction.operand
-        following = instruction.following
-        if op.mode in (Mode.IMP, Mode.IMM, Mode.REL) or instruction.opcode in JUMPS:
+            self.add(f"if {STACK_CHECKS[op.name]}: {self.leaving(at, None)}")
+        if op.mode in (Mode.IMP, Mode.IMM) or instruction.target is not None:
             self.names[argument] = instruction.argument()
-            self.owed += instruction.size
-            if op.mode is not Mode.REL:
-                self.add(f"{method}({argument})")
-                return True
-            loops = (following + (operand ^ 0x80) - 0x80) == self.start
-            self.add(
-                f"r.pc = {following}; r.open_bus = {operand}; {method}({argument})",
-                f"if r.pc != {following}:",
-                f" r.cycle += {self.owed}; {'continue' if loops else 'return True'}",
-            )
-            return True
+            self._add_with_constant(instruction, f"{method}({argument})")
+        elif not self._add_in_memory(at, instruction, method):
+            self.names[method], self.names[argument] = instruction.method, instruction.argument
+            given = instruction.operand if op.stores and op.mode is Mode.ABS else f"{argument}()"
+            return self._add_on_bus(at, instruction, f"{method}({given})")
+        self.names[method] = getattr(self.in_ram, instruction.method.__name__)
 
+    def _add_with_constant(self, instruction: Decoded, call: str) -> None:
+        op, following = OPCODES[instruction.opcode], instruction.following
+        self.owed += op.cycles
+        if op.mode is Mode.REL:
+            loops = instruction.target == self.start
+            taken = f"r.cycle += {self.owed}; continue" if loops else self.ending()
+            self.add(f"r.pc = {following}; in_ram.target = {instruction.target}", call)
+            self.add(f"if r.pc != {following}: {taken}")
+        else:
+            self.add(f"r.pc = {following}; {call}" if op.name == "JSR" else call)
+
+    def _add_on_bus(self, at: int, instruction: Decoded, call: str) -> None:
+        """It may reach a device or a hazard check, so the core's whole state has to be right."""
+        self.add(
+            f"r.instruction_cycle = cycle = r.cycle + {self.owed}",
+            f"r.cycle = cycle + {instruction.size}; r.opcode = {instruction.opcode}",
+            f"r.instruction_at = {at}; r.pc = {instruction.following}",
+            f"r.open_bus = {instruction.last_byte}",
+            call,
+            f"if r.cycle + {RUN_CYCLES} >= r.deadline: return True",
+        )
+        self.owed = 0
+
+    def _add_in_memory(self, at: int, instruction: Decoded, method: str) -> bool:
+        """Adds an instruction that keeps to the RAM and the ROM, if it is one."""
+        op, operand = OPCODES[instruction.opcode], instruction.operand
         give_up = self.leaving(at, None)
         index, writes = INDEXES.get(op.mode), op.stores or op.modifies
-        cycles, crossing, memory = instruction.size, "", "ram"
+        crossing, memory = "", "ram"
         if op.mode in (Mode.ZPX, Mode.ZPY):
-            address, cycles = f"{operand} + {index} & 255", cycles + 1
+            address = f"{operand} + {index} & 255"
         elif op.mode is Mode.IZY and operand < 0xFF and not op.modifies:
-            address, cycles, crossing = "address", cycles + 2, "low + r.y > 255"
+            address, crossing = "address", "low + r.y > 255"
             elsewhere = f"address >= {RAM_END}" if writes else f"{RAM_END} <= address < {ROM_START}"
             self.add(
                 f"low = ram[{operand}]; high = ram[{operand + 1}]",
-                "address = (high << 8) + low + r.y",
+                "address = high * 256 + low + r.y",
                 f"if low > 255 or address > 65535 or {elsewhere}: {give_up}",
             )
             memory = f"(ram if address < {RAM_END} else core.rom)"
@@ -138,14 +150,14 @@ class _Writer:
             elif highest >= RAM_END:
                 return False
             address = f"{operand} + {index}" if index else str(operand)
-            crossing = f"{index} > {255 - operand % 256}" if index else ""
+            crossing = f"{index} > {255 - operand % 256}"
         else:
             return False
 
         if not op.stores:
             self.add(f"if (value := {memory}[{address}]) > 255: {give_up}")
-        if crossing and not writes:
+        if op.may_cross_page:
             self.add(f"if {crossing}: r.cycle += 1")
         self.add(f"{method}({address if writes else 'value'})")
-        self.owed += cycles + (bool(crossing) if writes else 1)
+        self.owed += op.cycles
         return True

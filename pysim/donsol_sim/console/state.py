@@ -84,7 +84,7 @@ class Ppu(Structure):
     rendered: int  # Whether any line of this picture had rendering on.
     picture_done: int
     counted_height: int  # The sprite height that `sprites_on_line` holds for; 0 if outdated.
-    crowded: int
+    crowded: int  # Whether any line has all the sprites that it can show.
 
 
 @struct

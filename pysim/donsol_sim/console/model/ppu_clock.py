@@ -119,9 +119,7 @@ def _add_band(s: State, first_line: int, end_line: int) -> None:
     band.first_line = first_line
     band.v, band.t, band.fine_x = ppu.v, ppu.t, ppu.fine_x
     band.ctrl, band.mask, band.chr_offset = ppu.ctrl, ppu.mask, s.board.chr_offset
-    palette, copy = s.video.palette, band.palette
-    for index in range(32):
-        copy[index] = palette[index]
+    band.palette[:] = s.video.palette[:]
     if ppu.mask & MASK_RENDERING:
         ppu.rendered = 1
         sprite_flags.evaluate(s, first_line, end_line)

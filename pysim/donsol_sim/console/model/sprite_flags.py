@@ -72,14 +72,16 @@ def _count_sprites(s: State, height: int) -> None:
     for index in range(0, 256, 4):
         if oam[index] & 0xFF < VISIBLE_LINES:
             on_screen += 1
-    ppu.crowded = 1 if on_screen >= SPRITES_PER_LINE else 0
-    if ppu.crowded:
+    ppu.crowded = 0
+    if on_screen >= SPRITES_PER_LINE:
         for line in range(VISIBLE_LINES):
             counts[line] = 0
         for index in range(0, 256, 4):
             top = oam[index] & 0xFF
             for line in range(top, min(top + height, VISIBLE_LINES)):
                 counts[line] += 1
+                if counts[line] == SPRITES_PER_LINE:
+                    ppu.crowded = 1
 
 
 def _overflow_dot(s: State, line: int, height: int) -> int:
