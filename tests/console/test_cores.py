@@ -117,6 +117,10 @@ AWKWARD_LOOPS = {
     "a return address changed": "jsr skip | inx | jmp loop | skip: tsx | inc $101,x | ldx 1 | rts",
     "a return to the open bus": "jsr away | jmp loop | away: lda #$60 | pha | pha | rts",
     "a jump to the open bus": "jsr away | jmp loop | away: jmp $6060",
+    "a return that was never pushed": "store 1, $4C | store 2, <loop | store 3, >loop"
+    " | ldx #$80 | txs | rts",
+    "half a pointer": "store 3, 0 | store 0, 5 | store $100, 7 | ldy #0 | ldx 4 | lda (2),y"
+    " | sta 4 | jmp loop",
     "a branch to the next instruction": "lsr | bcc *+2 | inx | txa | jmp loop",
     "shifts in memory": "inc 1 | lda 1 | sta 2 | asl 2 | lda 2 | rol 2 | jmp loop",
     "a stack that overflows": "pha | jsr loop",
