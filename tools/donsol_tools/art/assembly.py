@@ -1,25 +1,31 @@
-"""Writes compiled art as ca65 source. docs/cartridge.md lists the labels."""
+"""Writes compiled art as ca65 source. docs/new-cartridge.md lists the labels."""
 
 from dataclasses import dataclass, field
 
-from donsol_tools.art.compiler import Art, Sheet
+from donsol_tools.art import inks
+from donsol_tools.art.bands import Split
+from donsol_tools.art.compiler import Art, Sheet, attribute_bytes
 from donsol_tools.art.streaming import lay_out
+from donsol_tools.art.tile_rom import TileRom
 from donsol_tools.art.tiles import TILE_BYTES, TILE_LIMIT, PatternTable, Placed
 from donsol_tools.errors import DonsolError
 from donsol_tools.formats.ca65_source import HEADING, byte_table
-from donsol_tools.formats.ines import PRG_BANK_SIZE
+from donsol_tools.formats.ines import CHR_BANK_SIZE, PRG_BANK_SIZE
 
 ART_BANKS = range(1, 7)  # As in core/boards/banked.cfg.
 BANK_START = 0x8000
 SPRITE_LIMIT = 63
+NO_PALETTE = 0xFF
 
 
 @dataclass
 class _Output:
     """Bulky data goes into the switched banks, and the tables that find it into the data bank."""
 
+    tile_rom: TileRom | None
     tables: dict[str, bytes] = field(default_factory=dict)
     lists: dict[str, list[bytes]] = field(default_factory=dict)  # Found by a table of addresses.
+    addresses: dict[str, list[str]] = field(default_factory=dict)  # Tables of other labels.
     constants: dict[str, int] = field(default_factory=dict)
     banks: dict[int, bytes] = field(default_factory=lambda: dict.fromkeys(ART_BANKS, b""))
 
@@ -32,33 +38,95 @@ class _Output:
         raise DonsolError(f"the art does not fit the cartridge's {len(ART_BANKS)} banks of 16 KB")
 
 
-def assembly_files(art: Art) -> dict[str, bytes]:
-    output = _Output()
+def assembly_files(art: Art, tile_rom: TileRom | None = None) -> dict[str, bytes]:
+    """The tiles go into `tile_rom`, or else among the program, to be copied to RAM."""
+    output = _Output(tile_rom)
     output.tables["art_sprite_palettes"] = art.sprites.palette_bytes()
-    output.tables["art_sprite_tiles"] = output.store(_pattern_table(art.sprites))
+    if tile_rom:
+        output.constants["art_sprite_bank"] = tile_rom.add(_pattern_table(art.sprites))
+    else:
+        output.tables["art_sprite_tiles"] = output.store(_pattern_table(art.sprites))
     for sheet in art.sheets:
         name = f"art_{sheet.picture.source.name}"
         if sheet.picture.is_screen:
-            data = _pattern_table(sheet.table) + sheet.nametable() + sheet.table.palette_bytes()
-            output.tables[name] = output.store(data)
+            _add_screen(output, name, sheet, art.split if sheet.picture.source.windows else None)
         else:
-            _add_sheet(output, name, sheet)
+            _add_sheet(output, name, sheet, art.split)
+    _add_windows(output, art)
+    _add_inks(output, art)
+    _add_tints(output, art)
+    output.constants["art_rom_banks"] = len(tile_rom.chip()) // CHR_BANK_SIZE if tile_rom else 0
 
-    include = [f".global {label}" for label in (*output.tables, *output.lists)]
-    include += [f"{name.upper()} = {value}" for name, value in output.constants.items()]
+    include = [f".global {label}" for label in (*output.tables, *output.lists, *output.addresses)]
+    constants = [f"{name.upper()} = {value}" for name, value in output.constants.items()]
+    include += [".ifndef ART_INK_COUNT", *constants, ".endif"]  # It may be included twice.
     source = ['.include "art.inc"', ".rodata"]
     source += [byte_table(label, data) for label, data in output.tables.items()]
+    source += [f"{label}: .addr {', '.join(to)}" for label, to in output.addresses.items()]
     for label, items in output.lists.items():
         source += [f"{label}:", *(f"    .addr @cell{number}" for number in range(len(items)))]
         source += [byte_table(f"@cell{number}", data) for number, data in enumerate(items)]
     source += [f'.segment "ART{bank}"\n.incbin "art{bank}.bin"' for bank in ART_BANKS]
-    return {
+    files = {f"art{bank}.bin": data for bank, data in output.banks.items()}
+    if tile_rom:
+        files["tiles.bin"] = tile_rom.chip()
+        source.append('.segment "TILES"\n.incbin "tiles.bin"')
+    return files | {
         "art.inc": "\n".join([HEADING, *include, ""]).encode(),
         "art.s": "\n".join([HEADING, *source, ""]).encode(),
-    } | {f"art{bank}.bin": data for bank, data in output.banks.items()}
+    }
 
 
-def _add_sheet(output: _Output, name: str, sheet: Sheet) -> None:
+def _add_screen(output: _Output, name: str, sheet: Sheet, split: Split | None) -> None:
+    """As display_load reads it."""
+    tiles = split.outer_tables() if split else _pattern_table(sheet.table)
+    data = sheet.nametable() + sheet.table.palette_bytes()
+    if output.tile_rom:
+        output.tables[name] = output.store(data + bytes([output.tile_rom.add(tiles), bool(split)]))
+    else:
+        output.tables[name] = output.store(tiles + data)
+
+
+def _add_windows(output: _Output, art: Art) -> None:
+    output.constants["art_edge_count"] = len(art.split.edges) if art.split else 0
+    if art.split:
+        banked = next(sheet.picture for sheet in art.sheets if sheet.picture.source.banked)
+        (top, lefts), (width, height) = art.split.windows, banked.cell
+        output.tables["art_window_lefts"] = bytes(left // 8 for left in lefts)
+        output.constants |= {f"art_edge{n}": row for n, row in enumerate(art.split.edges)}
+        output.constants |= {
+            "art_window_top": top // 8,
+            "art_window_columns": width // 8,
+            "art_window_rows": height // 8,
+            "art_window_first_bank": output.tables[f"art_{banked.source.name}"][0],
+        }
+
+
+def _add_inks(output: _Output, art: Art) -> None:
+    """Inks are numbered from 2, and the plain font is 1: a 0 would end a string."""
+    own = [sheet for sheet in art.sheets if sheet.picture.source.ink]
+    output.constants["art_ink_count"] = len(own)
+    if not own:
+        return
+    font = next(sheet for sheet in art.sheets if sheet.picture.source.name == inks.FONT)
+    output.constants["ink_plain"] = 1
+    for number, sheet in enumerate(own, 2):
+        output.constants[f"ink_{sheet.picture.source.name}"] = number
+        if not inks.is_coloured(sheet.picture, font.picture):
+            output.tables[f"art_{sheet.picture.source.name}_palettes"] = bytes([NO_PALETTE])
+    names = [f"art_{sheet.picture.source.name}" for sheet in own]
+    output.addresses["art_inks"] = names
+    output.tables["art_ink_palettes"] = b"".join(output.tables[f"{n}_palettes"] for n in names)
+
+
+def _add_tints(output: _Output, art: Art) -> None:
+    output.constants["art_tint_count"] = len(art.tints.palettes) if art.tints else 0
+    if art.tints:
+        output.tables["art_tint_walls"] = attribute_bytes(art.tints.walls.astype("uint8") * 0b11)
+        output.tables["art_tint_fills"] = bytes(0b01010101 * n for n in art.tints.palettes)
+
+
+def _add_sheet(output: _Output, name: str, sheet: Sheet, split: Split | None) -> None:
     source, (columns, rows) = sheet.picture.source, (pixels // 8 for pixels in sheet.picture.cell)
     sizes = {"columns": columns, "rows": rows, "count": len(sheet.cells)}
     cells = [[placed.tile for placed in cell] for cell in sheet.cells]
@@ -68,6 +136,10 @@ def _add_sheet(output: _Output, name: str, sheet: Sheet) -> None:
 
     if source.sprites:
         output.lists[name] = [_sprite_list(sheet, cell, columns) for cell in sheet.cells]
+    elif source.banked:
+        assert split and output.tile_rom
+        banks = (split.banks([sheet.table.tiles[tile] for tile in cell]) for cell in cells)
+        output.tables[name] = bytes(map(output.tile_rom.add, banks))
     elif source.slots:
         layout = lay_out(sheet.table)
         sizes |= {"first_tile": len(layout.resident), "slot_tiles": layout.slot_tiles}

@@ -20,6 +20,12 @@ class Block:
     colours: Colours
 
     @property
+    def area(self) -> tuple[slice, slice]:
+        """Its part of the picture's pixels."""
+        width, height = self.picture.cell
+        return slice(self.y, self.y + height), slice(self.x, self.x + width)
+
+    @property
     def box(self) -> Box:
         scale, (width, height) = self.picture.scale, self.picture.cell
         return Box(self.x * scale, self.y * scale, width * scale, height * scale)
@@ -33,9 +39,8 @@ class Block:
         """The least used of those colours, which is the likely slip, and where it first is."""
         counts = Counter(b"".join(self.tiles))
         colour = min(sorted(among), key=counts.__getitem__)
-        (width, height), scale = self.picture.cell, self.picture.scale
-        pixels = self.picture.pixels[self.y : self.y + height, self.x : self.x + width]
-        y, x = divmod(pixels.tobytes().index(colour), width)
+        pixels, scale = self.picture.pixels[self.area], self.picture.scale
+        y, x = divmod(pixels.tobytes().index(colour), pixels.shape[1])
         return colour, Box((self.x + x) * scale, (self.y + y) * scale, scale, scale)
 
 

@@ -65,5 +65,14 @@ def to_rgb(colour: int) -> tuple[int, int, int]:
     return red, green, blue
 
 
+def distance(one: int, other: int) -> int:
+    """How unlike two NES colours look."""
+    return int((np.subtract(to_rgb(one), to_rgb(other)) ** 2) @ _WEIGHTS)
+
+
+def brightness(colour: int) -> int:
+    return int(np.array(to_rgb(colour)) @ _WEIGHTS)
+
+
 def names(colours: Iterable[int]) -> str:
     return " ".join(f"${colour:02X}" for colour in sorted(colours))

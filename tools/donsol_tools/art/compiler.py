@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from donsol_tools.art import bands, inks
 from donsol_tools.art.blocks import Block, Colours, cut
-from donsol_tools.art.colours import CLEAR, read_palette_file
+from donsol_tools.art.colours import BLACK, CLEAR, read_palette_file
 from donsol_tools.art.faults import IllegalArt
 from donsol_tools.art.load import Picture, load
 from donsol_tools.art.palettes import (
@@ -22,6 +25,8 @@ from donsol_tools.art.palettes import (
 from donsol_tools.art.source import Findings, Source
 from donsol_tools.art.streaming import lay_out
 from donsol_tools.art.tiles import HOPELESS, TILE_LIMIT, PatternTable, Placed, make_table
+from donsol_tools.art.tints import Tints, find_tints
+from donsol_tools.art.yielding import Choice, Palettes, or_blank
 
 PACKINGS_TRIED = 6  # For each backdrop, when the first packing takes too many tiles.
 
@@ -44,11 +49,15 @@ class Sheet:
     def nametable(self) -> bytes:
         """A screen's 960 tiles and 64 attribute bytes."""
         grid = self.grid()
-        blocks = np.zeros((16, 16), np.uint8)
-        blocks[:15] = grid[::2, ::2, 1]
-        top, bottom = blocks[::2], blocks[1::2]
-        attributes = top[:, ::2] | top[:, 1::2] << 2 | bottom[:, ::2] << 4 | bottom[:, 1::2] << 6
-        return bytes(grid[:, :, 0].tobytes() + attributes.tobytes())
+        return bytes(grid[:, :, 0].tobytes()) + attribute_bytes(grid[::2, ::2, 1])
+
+
+def attribute_bytes(palettes: NDArray[np.uint8]) -> bytes:
+    """Packs two bits for each of a screen's 15 rows of 16 blocks."""
+    blocks = np.zeros((16, 16), np.uint8)
+    blocks[:15] = palettes
+    top, bottom = blocks[::2], blocks[1::2]
+    return bytes(top[:, ::2] | top[:, 1::2] << 2 | bottom[:, ::2] << 4 | bottom[:, 1::2] << 6)
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,19 @@ class Art:
     sprites: PatternTable
     sheets: list[Sheet]
     notes: list[str]
+    split: bands.Split | None = None  # Of the screen that has windows.
+    tints: Tints | None = None
+
+
+_Blocks = dict[Picture, list[Block]]
+
+
+class _Scene(NamedTuple):
+    """What shares one set of palettes: a screen and the sheets on it, or all the sprites."""
+
+    blocks: _Blocks
+    table: PatternTable
+    split: bands.Split | None
 
 
 def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
@@ -65,33 +87,104 @@ def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
     palette = read_palette_file(palette_file) if palette_file else None
     pictures = [picture for source in sources if (picture := load(source, palette, findings))]
 
-    blocks = {p: _cut(p, findings) for p in pictures if not p.source.sprites}
-    common = [p for p in blocks if not p.is_screen and not p.source.on]
-    screens = {p.source.name: [p] for p in blocks if p.is_screen}
-    for picture in sorted(blocks, key=lambda p: bool(p.source.slots)):
+    backgrounds = [p for p in pictures if not p.source.sprites]
+    common = {p: _cut(p, findings) for p in backgrounds if not p.is_screen and not p.source.on}
+    # Screens that yield come last, to take their backdrop from the first.
+    firm_first = sorted(backgrounds, key=lambda p: p.source.yields)
+    screens = {p.source.name: [p] for p in firm_first if p.is_screen}
+    for picture in sorted(backgrounds, key=lambda p: bool(p.source.slots)):
         screens.get(picture.source.on or "", []).append(picture)
 
     # Text has to look right in any palette that has its colours.
-    steady = frozenset().union(*(b.colours for p in common[:1] if screens for b in blocks[p]))
-    tables = {}
-    sheets: dict[Picture, Sheet] = {}
+    font = next(iter(common.values()), []) if screens else []
+    steady = frozenset().union(*(block.colours for block in font))
+    tables: dict[str, PatternTable] = {}
+    sheets: dict[str, Sheet] = {}
+    split = tints = None
     for name, own in (screens or {"": []}).items():
-        scenery = [block for picture in common + own for block in blocks[picture]]
-        table = tables[name] = _best_table(scenery, backdrop_candidates(scenery), steady, findings)
-        for picture in common + own if not findings.faults else ():
-            sheet = Sheet(picture, table, [table.placed[block] for block in blocks[picture]])
-            if sheets.setdefault(picture, sheet).cells != sheet.cells:
+        usual = [table.backdrop for table in tables.values()][:1]
+        scene = _compile_scene(common, own, steady, usual, findings)
+        table = tables[name] = scene.table
+        if findings.faults:
+            continue
+        split = split or scene.split
+        if own and own[0].source.tints:
+            tints = find_tints(
+                next(b for p, b in scene.blocks.items() if p.is_screen), table, steady
+            )
+        placed = table.placed | (scene.split.placed if scene.split else {})
+        for picture, blocks in scene.blocks.items():
+            sheet = Sheet(picture, table, [placed[block] for block in blocks])
+            if sheets.setdefault(picture.source.name, sheet).cells != sheet.cells:
                 message = f"its tiles or palettes come out differently on {name}; put it `on` one"
                 findings.fault(picture.source.path, f"{message} screen, or use fewer colours")
 
     backdrop = next(iter(tables.values())).backdrop
-    blocks = {p: _cut(_with_clear(p, backdrop), findings) for p in pictures if p.source.sprites}
-    figures = [block for group in blocks.values() for block in group]
-    sprites = replace(_best_table(figures, [CLEAR], frozenset(), findings), backdrop=backdrop)
+    figures = [_with_clear(p, backdrop) for p in pictures if p.source.sprites]
+    scene = _compile_scene({}, figures, frozenset(), [CLEAR], findings)
     if findings.faults:
         raise IllegalArt(findings.faults)
-    sheets |= {p: Sheet(p, sprites, [sprites.placed[b] for b in blocks[p]]) for p in blocks}
-    return Art(tables, sprites, [sheets[picture] for picture in pictures], findings.notes)
+    sprites = replace(scene.table, backdrop=backdrop)
+    for picture, blocks in scene.blocks.items():
+        sheets[picture.source.name] = Sheet(picture, sprites, [sprites.placed[b] for b in blocks])
+    in_order = [sheets[picture.source.name] for picture in pictures]
+    return Art(tables, sprites, in_order, [*dict.fromkeys(findings.notes)], split, tints)
+
+
+def _compile_scene(
+    common: _Blocks, own: list[Picture], steady: Colours, usual: list[int], findings: Findings
+) -> _Scene:
+    """`usual` holds the backdrop for pictures that have no say in it, if there is one yet."""
+    blocks = common | {p: _cut(p, findings) for p in own if not p.source.yields}
+    has_no_say = usual == [CLEAR] or (usual and own[0].source.yields)
+    backdrops = usual if has_no_say else backdrop_candidates(_joined(blocks))
+    first = next(_candidates(_joined(blocks), backdrops), None)
+    choices: list[Choice] = []
+    if first and any(picture.source.yields for picture in own):
+        backdrop, packing = first
+        backdrops = [backdrop]
+        palettes = Palettes({b.colours - {backdrop} for b in _joined(blocks)}, backdrop, packing)
+        for picture in palettes.fit([p for p in own if p.source.yields and not p.source.ink]):
+            if picture.is_screen:
+                blocks[picture] = _cut(picture, findings)
+            else:
+                choices.append(or_blank(picture, _cut(picture, findings)))
+        choices += inks.make([p for p in own if p.source.ink], [*blocks], palettes, findings)
+    return _with_what_fits(blocks, choices, backdrops, steady, findings)
+
+
+def _with_what_fits(
+    blocks: _Blocks,
+    choices: list[Choice],
+    backdrops: list[int],
+    steady: Colours,
+    findings: Findings,
+) -> _Scene:
+    def using(chosen: list[Choice], faults: Findings) -> _Scene:
+        whole = blocks | dict(c.wanted if c in chosen else c.otherwise for c in choices)
+        table = _best_table(_joined(whole), backdrops, steady, faults)
+        return _Scene(whole, table, bands.split(whole, table, faults))
+
+    def fits(chosen: list[Choice]) -> bool:
+        using(chosen, trial := Findings())
+        return not trial.faults
+
+    scene = using(choices, trial := Findings())
+    if not trial.faults:
+        return scene
+    if any(block not in scene.table.placed for block in _joined(scene.blocks)):
+        return using(choices, findings)  # The fault is in the colours.
+    kept: list[Choice] = []
+    for choice in choices if choices and fits([]) else ():
+        if fits([*kept, choice]):
+            kept.append(choice)
+        else:
+            findings.notes.append(choice.note)
+    return using(kept, findings)
+
+
+def _joined(blocks: _Blocks) -> list[Block]:
+    return [block for group in blocks.values() for block in group]
 
 
 def _cut(picture: Picture, findings: Findings) -> list[Block]:
@@ -107,7 +200,8 @@ def _with_clear(picture: Picture, backdrop: int) -> Picture:
     """In a sprite sheet saved with no transparency, the backdrop's colour stands for it."""
     if (picture.pixels == CLEAR).any():
         return picture
-    pixels = np.where(picture.pixels == backdrop, np.uint8(CLEAR), picture.pixels)
+    behind = BLACK if picture.source.yields else backdrop
+    pixels = np.where(picture.pixels == behind, np.uint8(CLEAR), picture.pixels)
     return replace(picture, pixels=pixels)
 
 
@@ -117,6 +211,8 @@ def _best_table(
     best, fewest = None, 0
     for backdrop, packing in _candidates(blocks, backdrops):
         table = make_table(blocks, backdrop, packing, steady)
+        if any(block.picture.source.windows for block in blocks):  # bands.py counts its tiles.
+            return table
         size = lay_out(table).size
         if best is None or size < fewest:
             best, fewest = table, size

@@ -11,6 +11,27 @@ ATTRIBUTE_BLOCK = (16, 16)
 Size = tuple[int, int]
 
 
+class Box(NamedTuple):
+    """A place in a picture, in the file's own pixels."""
+
+    x: int
+    y: int
+    width: int = 1
+    height: int = 1
+
+
+class Windows(NamedTuple):
+    """The top left corners, side by side on a screen, at which banked cells show."""
+
+    top: int
+    lefts: tuple[int, ...]
+
+
+class Ink(NamedTuple):
+    colour: int | None  # None: the font's own.
+    characters: str | None  # None: all.
+
+
 @dataclass(frozen=True)
 class Source:
     name: str
@@ -22,15 +43,12 @@ class Source:
     scale: int | None = None  # None: found from the picture.
     on: str | None = None  # The screen whose tiles and palettes it shares. None: every screen.
     slots: int | None = None  # See streaming.py.
-
-
-class Box(NamedTuple):
-    """A place in a picture, in the file's own pixels."""
-
-    x: int
-    y: int
-    width: int = 1
-    height: int = 1
+    windows: Windows | None = None  # This and the next: see bands.py.
+    banked: bool = False
+    area: Box | None = None  # The part of its screen on which a sheet is drawn.
+    yields: bool = False  # See yielding.py.
+    tints: tuple[int, ...] = ()  # See tints.py.
+    ink: Ink | None = None  # See inks.py.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Orders each palette's colours so that tiles repeat, and collects the distinct tiles."""
 
 import heapq
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from donsol_tools.art.blocks import Block, Colours
-from donsol_tools.art.colours import CLEAR
+from donsol_tools.art.colours import CLEAR, brightness
 from donsol_tools.art.palettes import PALETTE_COUNT, PALETTE_SIZE, Packing
 
 TILE_LIMIT, TILE_BYTES = 256, 16
@@ -48,10 +49,13 @@ class PatternTable:
         return bytes(self.backdrop if c is None else c for order in padded for c in (None, *order))
 
     def chr_bytes(self, numbers: Iterable[int]) -> bytes:
-        indices = np.frombuffer(b"".join(self.tiles[n] for n in numbers), np.uint8).reshape(
-            -1, 1, 64
-        )
-        return np.packbits(np.concatenate([indices & 1, indices >> 1], axis=1)).tobytes()
+        return bit_planes(self.tiles[number] for number in numbers)
+
+
+def bit_planes(tiles: Iterable[bytes]) -> bytes:
+    """Tiles of 64 colour indices, as the PPU reads them."""
+    indices = np.frombuffer(b"".join(tiles), np.uint8).reshape(-1, 1, 64)
+    return np.packbits(np.concatenate([indices & 1, indices >> 1], axis=1)).tobytes()
 
 
 def make_table(
@@ -86,12 +90,16 @@ def make_table(
         return assign([{n: patterns(tiles, orders[n]) for n in homes[tiles]} for tiles in kinds])
 
     choices = [_orders(palette, sorted(steady - {backdrop})) for palette in packing]
+    if any(block.picture.source.tints or block.picture.source.windows for block in blocks):
+        choices = [[min(options, key=_dark_to_light)] for options in choices]
     # Renumbering all palettes alike changes nothing, so the first needs only one order.
     hopeless = len({tile for tiles in kinds for tile in tiles}) > HOPELESS
     choices = [options[:1] if n == 0 or hopeless else options for n, options in enumerate(choices)]
     ranked = sorted(product(*choices), key=lambda orders: choose(orders, _in_turn).tile_count)
     orders, best = ranked[0], choose(ranked[0], _in_turn)
-    too_many = best.tile_count > TILE_LIMIT and not any(b.picture.source.slots for b in blocks)
+    too_many = best.tile_count > TILE_LIMIT and not any(
+        block.picture.source.slots or block.picture.source.windows for block in blocks
+    )
     for other in ranked[:ORDERS_REFINED] if too_many else ():
         if (refined := choose(other, _surest_first)).tile_count < best.tile_count:
             orders, best = other, refined
@@ -157,6 +165,11 @@ def _orders(palette: Colours, steady: list[int]) -> list[Order]:
     fixed = [(index, c) for index, c in enumerate(steady[:PALETTE_SIZE]) if c in palette]
     orders = dict.fromkeys(permutations(padded))
     return [order for order in orders if all(order[index] == c for index, c in fixed)]
+
+
+def _dark_to_light(order: Order) -> list[float]:
+    """In this order a tile keeps its shading in any palette, which is what a tint needs."""
+    return [math.inf if colour is None else brightness(colour) for colour in order]
 
 
 def _flips(indices: bytes) -> list[tuple[bytes, int]]:

@@ -1,10 +1,12 @@
 """Finds the file for each picture that a cart.toml lists."""
 
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
-from donsol_tools.art.source import Source
+from donsol_tools.art.inks import FONT
+from donsol_tools.art.source import Box, Ink, Source, Windows
 from donsol_tools.build.cartridge import Cartridge
 from donsol_tools.errors import DonsolError
 
@@ -15,24 +17,36 @@ def find_pictures(cartridge: Cartridge, art_folder: Path | None) -> tuple[list[S
         raise DonsolError(f"{art_folder} is not a folder")
     folders = [art_folder, *cartridge.art_folders] if art_folder else cartridge.art_folders
     listings = [_pictures_in(folder) for folder in folders]
-    art = cartridge.manifest.art
+    art, inks = cartridge.manifest.art, cartridge.manifest.inks
 
-    sources = []
-    for name, entry in art.items():
+    def file_of(name: str, key: str) -> Path:
         found = next((listing[name] for listing in listings if name in listing), [])
         if not found:
-            raise DonsolError(f"art.{name}: there is no {cartridge.folder / 'art' / name}.png")
+            raise DonsolError(f"{key}: there is no {cartridge.folder / 'art' / name}.png")
         if len(found) > 1:
             files = " and ".join(map(str, found))
             raise DonsolError(f"{files} could each be the picture {name!r}; keep one in the folder")
-        cell = entry.cell or (None if entry.is_screen else entry.size)
-        sources.append(Source(name, found[0], **entry.model_dump(exclude={"cell"}), cell=cell))
+        return found[0]
 
+    sources = []
+    for name, entry in art.items():
+        keys: dict[str, Any] = entry.model_dump() | {
+            "cell": entry.cell or (None if entry.is_screen else entry.size),
+            "windows": entry.windows and Windows(entry.windows.top, entry.windows.lefts),
+            "area": entry.area and Box(*entry.area),
+        }
+        sources.append(Source(name, file_of(name, f"art.{name}"), **keys))
+    for name, ink in inks.items():
+        path, size = file_of(ink.shapes, f"inks.{name}"), art[FONT].size
+        kind, area = Ink(ink.colour, ink.characters), Box(*ink.area)
+        sources.append(Source(name, path, size, size, on=ink.on, area=area, yields=True, ink=kind))
+
+    used = dict.fromkeys([*art, *(ink.shapes for ink in inks.values())])
     notes = [
-        f"{path} is not used: the cartridge's pictures are {', '.join(art)}"
+        f"{path} is not used: the cartridge's pictures are {', '.join(used)}"
         for listing in listings[:1]
         for name, paths in listing.items()
-        if name not in art
+        if name not in used
         for path in paths
     ]
     return sources, notes

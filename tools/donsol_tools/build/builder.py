@@ -11,12 +11,13 @@ from donsol_tools.art import assembly as art_assembly
 from donsol_tools.art.compiler import Art, compile_art
 from donsol_tools.art.faults import explaining_faults
 from donsol_tools.art.streaming import tiles_needed
+from donsol_tools.art.tile_rom import TileRom
 from donsol_tools.art.tiles import TILE_BYTES, TILE_LIMIT
-from donsol_tools.build import cc65, origin
+from donsol_tools.build import cc65, origin, settings
 from donsol_tools.build.art_folders import find_pictures
-from donsol_tools.build.cartridge import Cartridge, Manifest
+from donsol_tools.build.cartridge import MANIFEST, Cartridge, Manifest
 from donsol_tools.build.missing import naming_what_is_missing
-from donsol_tools.errors import CheckFailed
+from donsol_tools.errors import CheckFailed, DonsolError
 from donsol_tools.files import write_all
 from donsol_tools.formats import allowances
 from donsol_tools.formats.fceux_labels import label_files
@@ -61,12 +62,15 @@ def build(
     with explaining_faults(sources, output):
         art = compile_art(sources, palette_file)
     music = read_music(cartridge.folder / MUSIC_FILE)
+    tile_rom = TileRom() if cartridge.manifest.tile_rom else None
 
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
-        write_all(scratch, art_assembly.assembly_files(art) | music_assembly.assembly_files(music))
+        write_all(scratch, art_assembly.assembly_files(art, tile_rom))
+        write_all(scratch, music_assembly.assembly_files(music))
         write_all(scratch, allowances.assembly_files(cartridge.allowances))
         write_all(scratch, origin.assembly_files(art, music))
+        write_all(scratch, settings.assembly_files(cartridge.manifest))
         folders = {cartridge.folder: name, cartridge.core: "core", scratch: "generated"}
         code = [
             file
@@ -77,14 +81,14 @@ def build(
             linked = cc65.assemble_and_link(name, code + board_code, config, folders, scratch)
         symbols = Symbols(scratch / f"{name}.dbg")
         rom = read_rom(scratch / f"{name}.nes")
+    if _saved_bytes(symbols) and not rom.battery:
+        raise DonsolError(f"{cartridge.folder / MANIFEST}: the segment SAVE needs `battery = true`")
     bounds = _within_budgets(rom, symbols, cartridge.manifest) if bounded else None
 
     files = {f"{name}.nes": linked.rom, f"{name}.dbg": linked.debug_file} | linked.copies
     files |= origin.record_file(origin.Origin(cartridge, art_folder, palette_file), output)
     write_all(output, files | label_files(f"{name}.nes", symbols))
-    tables = art.screens | {"sprites": art.sprites}
-    tiles = {screen: Usage(tiles_needed(table), TILE_LIMIT) for screen, table in tables.items()}
-    usage = _usage(symbols, art, len(rom.prg))
+    tiles, usage = _tiles(art), _usage(symbols, art, rom, tile_rom)
     return Build(output / f"{name}.nes", usage, tiles, bounds, notes + art.notes + linked.warnings)
 
 
@@ -100,19 +104,39 @@ def _within_budgets(rom: Rom, symbols: Symbols, manifest: Manifest) -> Bounds:
     return bounds
 
 
-def _usage(symbols: Symbols, art: Art, prg_size: int) -> dict[str, Usage]:
+def _saved_bytes(symbols: Symbols) -> int:
+    return sum(segment.size for segment in symbols.segments.values() if segment.name == "SAVE")
+
+
+def _tiles(art: Art) -> dict[str, Usage]:
+    """A screen with windows counts as its upper part, and as its lower part under another name."""
+    counts: dict[str, int] = {}
+    for name, table in (art.screens | {"sprites": art.sprites}).items():
+        if art.split and name == art.split.screen:
+            counts |= {name: len(art.split.bands[0]), f"{name} foot": len(art.split.bands[-1])}
+        else:
+            counts[name] = tiles_needed(table)
+    return {name: Usage(count, TILE_LIMIT) for name, count in counts.items()}
+
+
+def _usage(symbols: Symbols, art: Art, rom: Rom, tile_rom: TileRom | None) -> dict[str, Usage]:
+    prg_size, saved = len(rom.prg), _saved_bytes(symbols)
     banks: Counter[int | None] = Counter()
     for segment in symbols.segments.values():
         if segment.memory is Memory.RAM:
             banks[None] += segment.size
         elif segment.prg_offset is not None:
             banks[segment.prg_offset // PRG_BANK_SIZE] += segment.size
-    ram = banks.pop(None) + STACK_SIZE
-    tiles = max(tiles_needed(table) for table in art.screens.values()) + len(art.sprites.tiles)
+    ram = banks.pop(None) + STACK_SIZE - saved
+    if tile_rom:
+        tiles = Usage(len(tile_rom.used), len(rom.chr))
+    else:
+        count = max(map(tiles_needed, art.screens.values())) + len(art.sprites.tiles)
+        tiles = Usage(count * TILE_BYTES, CHR_BANK_SIZE)
     return {
         "prg": Usage(banks.total(), prg_size),
         "code": Usage(banks[prg_size // PRG_BANK_SIZE - 1], PRG_BANK_SIZE),
         "data": Usage(banks[0], PRG_BANK_SIZE),
-        "chr": Usage(tiles * TILE_BYTES, CHR_BANK_SIZE),
+        "chr": tiles,
         "ram": Usage(ram, RAM_SIZE),
-    }
+    } | ({"save": Usage(saved, rom.battery_ram)} if rom.battery_ram else {})

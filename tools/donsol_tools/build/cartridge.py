@@ -10,7 +10,7 @@ import pydantic
 from pydantic import AfterValidator, Field, StrictBool, StrictInt
 
 import donsol_rom
-from donsol_tools.art.source import SCREEN_SIZE
+from donsol_tools.build.art_entries import MOST_INKS, ArtEntry, InkEntry, check_entries
 from donsol_tools.errors import DonsolError
 from donsol_tools.files import write_all
 from donsol_tools.formats.marks import LoopLimits
@@ -20,9 +20,9 @@ from donsol_tools.toml_models import Label, TomlModel, read_toml
 STOCK = Path(donsol_rom.__file__).parent
 STARTER = STOCK / "templates" / "starter"
 MANIFEST, CORE_MANIFEST = "cart.toml", "core.toml"
+BOARDS_WITHOUT_RAM = ("nrom", "unrom")
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]{0,63}$")]
-Pixels = Annotated[StrictInt, Field(ge=8, le=4096, multiple_of=8)]
 _MOST_VBLANK = max(region.timing.vblank_cycles for region in Region)
 _MOST_FRAME = max(region.timing.frame_cycles for region in Region)
 
@@ -45,52 +45,30 @@ class Budgets(TomlModel):
         )
 
 
-class ArtEntry(TomlModel):
-    size: tuple[Pixels, Pixels]
-    cell: tuple[Pixels, Pixels] | None = None
-    cells: Annotated[StrictInt, Field(gt=0)] | None = None
-    sprites: StrictBool = False
-    on: Label | None = None  # The screen that a sheet is drawn on. None: all of them.
-    slots: Annotated[StrictInt, Field(gt=0, le=16)] | None = None  # See art/streaming.py.
-
-    @property
-    def is_screen(self) -> bool:
-        return self.size == SCREEN_SIZE and not self.cell and not self.sprites
-
-    @pydantic.model_validator(mode="after")
-    def _cells_fit(self) -> Self:
-        (width, height), (cell_width, cell_height) = self.size, self.cell or self.size
-        if width % cell_width or height % cell_height:
-            raise ValueError("size is not a whole number of cells")
-        if (self.cells or 0) > (width // cell_width) * (height // cell_height):
-            raise ValueError("the picture does not hold that many cells")
-        if self.sprites and (cell_width > 256 or cell_height > 240):
-            raise ValueError("a cell of sprites has to fit on the screen")
-        if self.on and (self.sprites or self.is_screen):
-            raise ValueError("only a sheet of background tiles is `on` a screen")
-        if self.slots and not self.on:
-            raise ValueError("a sheet with `slots` has to be `on` one screen")
-        return self
-
-
 class Manifest(TomlModel):
     name: Name
     game: Name | None = None  # Whose rules `verify` holds the cartridge to.
     board: Annotated[Name, AfterValidator(str.lower)] = "unrom"  # One of core/boards.
+    battery: StrictBool = False  # 8 KB at $6000 that outlast the power switch.
+    tile_rom: StrictBool = False  # In place of RAM for tiles.
     budgets: Budgets = Budgets()
     art: dict[Label, ArtEntry] = Field(default_factory=dict)
+    inks: dict[Label, InkEntry] = Field(default_factory=dict, max_length=MOST_INKS)
     # Hazard names, each with the labels where it is meant.
     allow: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     loops: LoopLimits = Field(default_factory=dict)
 
     @pydantic.model_validator(mode="after")
-    def _sheets_are_on_screens(self) -> Self:
-        streamed = [entry.on for entry in self.art.values() if entry.slots]
-        for name, entry in self.art.items():
-            if entry.on and not (entry.on in self.art and self.art[entry.on].is_screen):
-                raise ValueError(f"art.{name}.on: {entry.on!r} is not a 256×240 picture")
-            if entry.slots and streamed.count(entry.on) > 1:
-                raise ValueError(f"art.{name}.slots: only one sheet on a screen can have them")
+    def _art_holds_together(self) -> Self:
+        if self.tile_rom and self.board != "mmc3":
+            raise ValueError("tile_rom: only the board mmc3 can have it")
+        check_entries(self.art, self.inks, self.tile_rom)
+        return self
+
+    @pydantic.model_validator(mode="after")
+    def _board_takes_a_battery(self) -> Self:
+        if self.battery and self.board in BOARDS_WITHOUT_RAM:
+            raise ValueError(f"battery: {self.board} has no RAM to keep; mmc1 and mmc3 have")
         return self
 
 

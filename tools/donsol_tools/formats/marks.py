@@ -13,7 +13,7 @@ from donsol_tools.toml_models import TomlModel, read_toml
 
 # Marks are cheap labels. A cartridge with an older copy of the core has plain ones.
 MARK = re.compile(
-    r"(?:^|::|@)mark\d+_(always|in_page|at_most_(?P<times>\d+)"
+    r"(?:^|::|@)mark\d+_(always|in_page|at_most_(?P<times>\d+)|irqs_(?P<irqs>\d+)"
     r"|spends_(?P<units>\d+)_of_(?P<limit>\d+)_(?P<pool>\w+))$"
 )
 IRQ_KEY = "IRQ"  # In [loops] it names no place: it limits the IRQs in a frame.
@@ -55,7 +55,10 @@ def read_marks(symbols: Symbols | None, loops: LoopLimits | None = None) -> Mark
     places = Places(symbols)
     for name, place in places.labels:
         if found := MARK.search(name):
-            _add_mark(marks, found, place, places.proc_around(place))
+            if not found["irqs"]:
+                _add_mark(marks, found, place, places.proc_around(place))
+            elif marks.irqs is None:
+                marks = marks._replace(irqs=int(found["irqs"]))
     for name, limit in limits.items():
         if not (named := places.find(name)):
             raise DonsolError(

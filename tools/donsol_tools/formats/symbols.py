@@ -79,8 +79,8 @@ class Symbols:
             self._by_name[symbol.name].append(symbol)
         self._found: dict[str, Symbol] = {}
 
-    def __contains__(self, name: str) -> bool:
-        return bool(self._named(name))
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and bool(self._named(name))
 
     def __getitem__(self, name: str) -> Symbol:
         if name not in self._found:
