@@ -10,6 +10,7 @@ USAGE_LABELS = {
     "data": " data bank",
     "chr": "CHR",
     "ram": "RAM",
+    "save": "saved RAM",
 }
 
 
@@ -24,7 +25,7 @@ def build(
     built = build_cart(cart, output, art, palette)
     usage, tiles = ({k: use._asdict() for k, use in u.items()} for u in (built.usage, built.tiles))
     lines = [f"Built {built.rom}"]
-    lines += [share(label, *built.usage[key], "bytes") for key, label in USAGE_LABELS.items()]
+    lines += [share(USAGE_LABELS[key], *use, "bytes") for key, use in built.usage.items()]
     lines += [share(screen, *use, "tiles") for screen, use in built.tiles.items()]
     assert built.bounds
     data = {"rom": built.rom, "usage": usage, "tiles": tiles, "bounds": built.bounds._asdict()}

@@ -19,10 +19,12 @@ def run(
     ] = Emulator.FCEUX.value,
 ) -> None:
     """Build the ROM and open it in an emulator."""
-    from donsol_sim.emulators.launching import find_launcher
+    from donsol_sim.emulators.launching import FCEUX_KEYS, find_launcher
 
     launcher = find_launcher(emulator)
     rom = build_cart(cart, output, art, palette).rom
+    if launcher.is_fceux:
+        print(f"FCEUX's keys, unless you have changed them: {FCEUX_KEYS}")
     launcher.require_display(rom)
     print(f"Opening {rom} in {launcher.name}", flush=True)
     launcher.open(rom)

@@ -49,5 +49,7 @@ def assets_of(target: Target, asked: Origin) -> Assets:
 def _is_in(art: Art, rom: Path, symbols: Symbols) -> bool:
     if ART_CHECKSUM in symbols:
         return symbols[ART_CHECKSUM].value == origins.art_checksum(art)
-    prg, files = read_rom(rom).prg, art_assembly.assembly_files(art)  # Release 1 kept no checksum.
+    if art.split:  # Release 1, which kept no checksum, had no windows.
+        return False
+    prg, files = read_rom(rom).prg, art_assembly.assembly_files(art)
     return all(data in prg for name, data in files.items() if name.endswith(".bin"))

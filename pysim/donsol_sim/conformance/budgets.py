@@ -8,6 +8,7 @@ from donsol_sim.console import probes
 from donsol_sim.console.checks.meter import LONGEST_LAG
 from donsol_sim.console.chips.interrupts import NMI_VECTOR
 from donsol_sim.console.console import Console, FrameCycles
+from donsol_sim.debugging.playback import run_frame
 from donsol_sim.debugging.profiling import CallStack, Profiler
 
 ROUTINES_NAMED = 3
@@ -24,7 +25,7 @@ def overrun(
     first = max(0, found.frame - LONGEST_LAG) if found.budget == "frame" else found.frame
     nes.restart()
     for pad in pads[:first]:
-        nes.run(1, pad & 0xFF, pad >> 8)
+        run_frame(nes, pad)
     if found.budget == "vblank":
         paths = _in_vblank(nes, pads[first], found.spent)
     else:
@@ -45,7 +46,7 @@ def _in_frames(nes: Console, pads: list[int]) -> Counter[CallStack]:
     with probes.passing_listeners(nes):
         profiler = Profiler(nes)
         for pad in pads:
-            nes.run(1, pad & 0xFF, pad >> 8)
+            run_frame(nes, pad)
             profiler.end_frame()
     return profiler.profile.worst_paths
 

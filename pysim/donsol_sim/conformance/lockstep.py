@@ -2,6 +2,7 @@
 
 import traceback
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from donsol_sim.conformance import budgets
 from donsol_sim.conformance.declared_bounds import DeclaredBounds
 from donsol_sim.conformance.failures import Cause, Conditions, Failure, FailureKind, Fault
 from donsol_sim.conformance.loading import blaming_model, folder_of, load_model
-from donsol_sim.conformance.model import Model, Plan, Step, defines, label_of, steps_of
+from donsol_sim.conformance.model import Model, Plan, Step, command_of, defines, label_of, steps_of
 from donsol_sim.conformance.pictures import Pictures
 from donsol_sim.conformance.pilot import Hang, Pilot
 from donsol_sim.conformance.ram_check import RamCheck
@@ -21,6 +22,7 @@ from donsol_sim.console import probes
 from donsol_sim.console.console import Console, FrameCycles, Listener
 from donsol_sim.console.severity import Severity
 from donsol_sim.emulators import Emulator
+from donsol_tools.music.score import Music
 from donsol_tools.regions import Region
 
 
@@ -75,7 +77,7 @@ class Lockstep:
                 bench.nes.add_listener(listener)
             game = _Game(bench, self.model(), plan, conditions)
             if conditions.thorough:
-                game.look_closely(self._pictures, SoundCheck(bench.nes, self.subject.assets.music))
+                game.look_closely(self._pictures, self.subject.assets.music)
             return game.play()
 
     def console(self, region: Region) -> Console:
@@ -96,9 +98,14 @@ class _Game:
         self.labels = ["power-on"]  # Of the latest step of the start, and of each move so far.
         self.checkpoints: list[tuple[Checkpoint, int]] = []  # Each with the number of its move.
 
-    def look_closely(self, pictures: Pictures | None, sound: SoundCheck) -> None:
-        self.pictures, self.sound = pictures, sound
-        self.pilot = Pilot(self.bench.nes, self.model, sound.hear)
+    def look_closely(self, pictures: Pictures | None, music: Music | None) -> None:
+        self.pictures, self.music = pictures, music
+        self.sound = SoundCheck(self.bench.nes, music)
+        self.pilot = Pilot(self.bench.nes, self.model, self._hear)
+
+    def _hear(self) -> None:
+        assert self.sound
+        self.sound.hear()
 
     def play(self) -> Played:
         nes, played = self.bench.nes, self.played
@@ -128,6 +135,8 @@ class _Game:
         for number, step in steps_of(self.model, self.plan):
             self.labels += [""] * (number + 1 - len(self.labels))
             self.labels[-1] = label_of(self.plan, number, step)
+            if command_of(step):
+                self._forget_what_ran()
             self.pilot.make(step)
             if fault := self._compare(step):
                 return fault
@@ -137,6 +146,11 @@ class _Game:
                 self.checkpoints.append((Checkpoint.of(self.bench.nes, self.labels[-1]), number))
         return None
 
+    def _forget_what_ran(self) -> None:
+        self.bench.declared_bounds.begin()
+        if self.sound:
+            self.sound = SoundCheck(self.bench.nes, self.music)
+
     def _compare(self, step: Step | None) -> Fault | None:
         """The likeliest cause first: an overrun tears the picture, and a hazard corrupts it."""
         bench, nes = self.bench, self.bench.nes
@@ -145,8 +159,9 @@ class _Game:
             budgets.overrun(nes, bench.limits, self.pilot.pads, bench.core_routines)
             or _hazards(nes, bench.fail_on)
             or bench.declared_bounds.broken()
-            or _failed_assertion(self.model, nes)
+            or _failed_assertion(self.model.observe, nes)
             or bench.ram.fault(self.model)
+            or _failed_assertion(self.model.check, nes)
             or self._screen_fault()
             or (self.sound.fault(step) if self.sound and step else None)
         )
@@ -178,9 +193,9 @@ def _hazards(nes: Console, fail_on: Severity) -> Fault | None:
     return Fault(Cause(FailureKind.HAZARD, hazards[0].name), "\n".join(map(str, hazards)))
 
 
-def _failed_assertion(model: Model, nes: Console) -> Fault | None:
+def _failed_assertion(method: Callable[[Console], None], nes: Console) -> Fault | None:
     try:
-        model.observe(nes)
+        method(nes)
     except AssertionError as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{Path(frame.filename).name}:{frame.lineno}"

@@ -9,6 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from donsol_tools.buttons import Button
+from donsol_tools.formats.fm2 import POWER, RESET
 
 if TYPE_CHECKING:
     from donsol_sim.conformance.claims import Claim
@@ -38,9 +39,12 @@ class Step(NamedTuple):
     frames: int = 1  # For which they are held.
     label: str = ""  # For reports.
     counts: tuple[str, ...] = ()  # Each is counted in the report.
-    effect: str | bool = False  # That starts: a name from music.toml, or True for any sound.
+    effect: str | bool = False  # That starts: names from music.toml, or True for any sound.
     tune: str = ""  # That starts, or "silence".
     pause: int = 8  # How many frames the step takes in a movie that is made for people to watch.
+    # Each is done first, and the buttons wait until the ROM has started again.
+    reset: bool = False
+    power_cycle: bool = False  # Switches off and on. Battery RAM is kept.
 
 
 class Model:
@@ -81,8 +85,8 @@ class Model:
         raise NotImplementedError(f"{type(self).__name__} needs a play(self, move) method")
 
     def started(self, nes: "Console") -> bool:
-        """Whether the ROM has booted far enough for the first step."""
-        return self.settled(nes) if is_turn_based(self) else nes.frame >= BOOT_FRAMES
+        """Whether the ROM has booted. Without it, a real-time game gets `BOOT_FRAMES`."""
+        return self.settled(nes)
 
     def settled(self, nes: "Console") -> bool:
         """Define it for a turn-based game: buttons are then let go until this is true."""
@@ -90,6 +94,9 @@ class Model:
 
     def observe(self, nes: "Console") -> None:
         """Runs before each comparison, to learn what the ROM may choose, or to assert anything."""
+
+    def check(self, nes: "Console") -> None:
+        """Runs once `ram` has been found right, to assert what follows from it, such as a save."""
 
     def ram(self) -> Mapping[str | int, Value]:
         """What each label or address has to hold."""
@@ -114,6 +121,11 @@ def defines(model: Model | type[Model], method: str) -> bool:
 
 def is_turn_based(model: Model) -> bool:
     return defines(model, "settled")
+
+
+def command_of(step: Step) -> int:
+    """As a movie has it."""
+    return POWER if step.power_cycle else RESET if step.reset else 0
 
 
 def run_through(steps: Iterable[Step | int] | Step | None) -> None:

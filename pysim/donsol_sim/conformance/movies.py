@@ -2,15 +2,16 @@
 
 from collections.abc import Container
 
-from donsol_sim.conformance.model import Model, Plan, Step, steps_of, word_for
+from donsol_sim.conformance.model import Model, Plan, Step, command_of, steps_of, word_for
 from donsol_sim.conformance.pilot import Pilot
 from donsol_sim.console.console import Console
-from donsol_sim.debugging.playback import rows_for
+from donsol_sim.debugging.playback import COMMAND_SHIFT, rows_for
 from donsol_tools.formats.fm2 import Movie
 from donsol_tools.formats.ines import Rom
 from donsol_tools.regions import Region
 
 TITLE_FRAMES = 60
+LONGEST_PAUSE = 60  # Except after the last step: in a longer one, a game may go on by itself.
 
 
 def movie_of(
@@ -39,10 +40,14 @@ def game_of(movie: Movie, known: Container[str]) -> str | None:
 def paced_movie(game: str | None, model: Model, plan: Plan) -> Movie:
     """A game, timed with no cartridge at hand. Ours keep the presses that come while they work."""
     pads = [0] * TITLE_FRAMES
+    rest = 0
     for _, step in steps_of(model, plan):
+        if command := command_of(step):
+            pads += [command << COMMAND_SHIFT] + [0] * TITLE_FRAMES
         pads += [step.buttons | step.buttons2 << 8] * step.frames
-        pads += [0] * max(1, step.pause - step.frames)
-    return movie_of(game, plan, [*map(int, pads)], None)
+        pads += [0] * max(1, min(step.pause, LONGEST_PAUSE) - step.frames)
+        rest = step.pause - LONGEST_PAUSE
+    return movie_of(game, plan, [*map(int, pads), *[0] * rest], None)
 
 
 def retimed(model: Model, plan: Plan, nes: Console) -> list[int]:
@@ -50,7 +55,11 @@ def retimed(model: Model, plan: Plan, nes: Console) -> list[int]:
     pilot = Pilot(nes, model)
     pilot.boot()
     pilot.make(Step(frames=0), TITLE_FRAMES)
+    rest = 0
     for _, step in steps_of(model, plan):
-        pilot.make(step, step.pause)
+        pilot.make(step, min(step.pause, LONGEST_PAUSE))
         model.observe(nes)
+        rest = step.pause - LONGEST_PAUSE
+    if rest > 0:
+        pilot.make(Step(frames=0), rest)
     return pilot.pads

@@ -28,6 +28,7 @@ class Sheet:
 
     cells: Pixels  # In reading order. A clear pixel is CLEAR.
     backdrop: int = CLEAR  # Of a screen.
+    tints: list["Sheet"] = field(default_factory=list)  # Its other colourings.
     _solid: dict[int, Pixels] = field(default_factory=dict)
     _foreign: dict["Sheet", NDArray[np.bool_]] = field(default_factory=dict)
 
@@ -55,7 +56,10 @@ def _cut(pixels: Pixels, width: int, height: int) -> Pixels:
 
 
 def sheets_of(art: Art) -> dict[str, Sheet]:
-    """Only the backdrop is the compiler's choice. No tile or palette of its making is used."""
+    """The compiler chooses the backdrop, and the colours of tints, inks and pictures that yield.
+
+    No tile or palette of its making is used.
+    """
     sheets = {}
     for picture in (sheet.picture for sheet in art.sheets):
         name = picture.source.name
@@ -63,6 +67,9 @@ def sheets_of(art: Art) -> dict[str, Sheet]:
             sheets[name] = Sheet(picture.pixels[None], art.screens[name].backdrop)
         else:
             sheets[name] = Sheet(_cut(picture.pixels, *picture.cell))
+    if art.tints:
+        screen = sheets[art.tints.screen]
+        screen.tints = [Sheet(pixels[None], screen.backdrop) for pixels in art.tints.pictures[1:]]
     return sheets
 
 

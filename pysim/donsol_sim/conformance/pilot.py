@@ -2,8 +2,16 @@
 
 from collections.abc import Callable
 
-from donsol_sim.conformance.model import Model, Step, is_turn_based
+from donsol_sim.conformance.model import (
+    BOOT_FRAMES,
+    Model,
+    Step,
+    command_of,
+    defines,
+    is_turn_based,
+)
 from donsol_sim.console.console import Console
+from donsol_sim.debugging.playback import COMMAND_SHIFT, obey
 
 PATIENCE_FRAMES = 600
 # Until a program has cleared its RAM, that may hold anything, and so look like a game under way.
@@ -21,16 +29,23 @@ class Pilot:
         self, nes: Console, model: Model, after_frame: Callable[[], None] | None = None
     ) -> None:
         self.nes, self._model, self._after_frame = nes, model, after_frame
-        self.pads: list[int] = []  # One for each frame so far, with pad 2 in the high byte.
+        self.pads: list[int] = []  # One for each frame so far, as `playback.run_frame` takes it.
         self._takes_turns = is_turn_based(model)
 
-    def boot(self) -> None:
-        self._run(LEAST_BOOT_FRAMES)
+    def boot(self, command: int = 0) -> None:
+        """After power-on, or after the RESET or POWER that it is given."""
+        obey(self.nes, command)
+        can_tell = self._takes_turns or defines(self._model, "started")
+        frames = LEAST_BOOT_FRAMES if can_tell else BOOT_FRAMES
+        self._run(frames)
+        self.pads[-frames] |= command << COMMAND_SHIFT
         self._wait_for(self._model.started, "start")
         self._run(BOOT_MARGIN_FRAMES * self._takes_turns)
 
     def make(self, step: Step, at_least: int = 0) -> None:
         """In a turn-based game, the buttons are let go for the rest of `at_least` frames."""
+        if command := command_of(step):
+            self.boot(command)
         self._run(step.frames, int(step.buttons), int(step.buttons2))
         if self._takes_turns:
             self._run(max(1, at_least - step.frames))

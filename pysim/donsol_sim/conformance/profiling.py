@@ -4,9 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from donsol_sim.conformance.model import Model
 from donsol_sim.conformance.movies import paced_movie
-from donsol_sim.conformance.replay import rows_to_play
+from donsol_sim.conformance.replay import ModelFinder, rows_to_play
 from donsol_sim.conformance.subject import limits_of
 from donsol_sim.console.console import FrameCycles
 from donsol_sim.debugging.cycles_chart import cycles_chart
@@ -39,7 +38,7 @@ def profile_rom(
     movie: Path | None,
     output: Path,
     *,
-    model_for: Callable[[str], type[Model]],
+    model_for: ModelFinder,
     progress: Progress,
     warn: Callable[[list[str]], None],
 ) -> Profiled:
@@ -52,7 +51,7 @@ def profile_rom(
     nes = target.playing(source).open(needs_symbols=True, core_routines=routines)
     limits = limits_of(manifest, nes.region) if ours else hardware_limits(nes.region)
     if not source and game:
-        model = model_for(game)
+        model = model_for(game, nes.symbols or ())
         source = paced_movie(game, model(), model().plan(0))
     rows = rows_for([0] * IDLE_FRAMES)
     if source:

@@ -1,6 +1,6 @@
 """Fits a movie to the ROM that is about to play it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from donsol_sim.conformance import movies
 from donsol_sim.conformance.model import Model
@@ -11,9 +11,11 @@ from donsol_sim.debugging.playback import rows_for
 from donsol_tools.errors import DonsolError
 from donsol_tools.formats.fm2 import Movie, Row
 
+ModelFinder = Callable[[str, Container[str]], type[Model]]  # By a game's name and a ROM's labels.
+
 
 def rows_to_play(
-    movie: Movie, nes: Console, model_for: Callable[[str], type[Model]]
+    movie: Movie, nes: Console, model_for: ModelFinder
 ) -> tuple[list[Row], bool, list[str]]:
     """Returns the rows, whether they were timed anew for this ROM, and any warning."""
     same_rom = movie.rom_checksum == nes.rom.checksum
@@ -25,7 +27,7 @@ def rows_to_play(
         warning = f"the movie was not recorded on {other}, so it may play out differently"
         return movie.rows, False, [warning]
     try:
-        model = model_for(words[0])()
+        model = model_for(words[0], nes.symbols)()
         pads = movies.retimed(model, words[1], nes)
     except (AssertionError, ValueError, Hang) as error:
         raise DonsolError(f"cannot time the movie anew for this ROM: {error}") from None

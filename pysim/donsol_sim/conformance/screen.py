@@ -47,9 +47,12 @@ class Screen:
         self._repainted = np.zeros((HEIGHT // BLOCK, WIDTH // BLOCK), np.bool_)
         self._parts: list[_Part] = []
 
-    def background(self, picture: Source, scroll_x: int = 0) -> None:
+    def background(self, picture: Source, scroll_x: int = 0, tint: int = 0) -> None:
         """A whole screen. Tiles and text scroll with it, and sprites do not."""
-        self._scenery, self._scroll = self._pictures[picture], scroll_x
+        tints = [self._pictures[picture], *self._pictures[picture].tints]
+        if not 0 <= tint < len(tints):
+            raise ValueError(f"{_name_of(picture)} has no tint {tint}")
+        self._scenery, self._scroll = tints[tint], scroll_x
         if self._scenery.cells.shape != (1, HEIGHT, WIDTH):
             raise ValueError(f"a background has to be one picture of {WIDTH}×{HEIGHT}")
         self._pixels[:], self._is_scenery[:] = self._scenery.on(self._scenery.backdrop), True
@@ -73,7 +76,10 @@ class Screen:
         self._repainted[_blocks(rows), _blocks(columns)] = True
 
     def text(self, line: str, x: int, y: int, name: str = "", font: Source = "font") -> None:
-        """The font's tiles are the characters from the space on. It takes the scenery's palette."""
+        """The font's tiles are the characters from the space on. It takes the scenery's palette.
+
+        `font` may also name an ink of cart.toml.
+        """
         sheet = self._pictures[font].as_tiles
         glyphs, numbers = sheet.on(self._scenery.backdrop), [ord(c) - FIRST_CHARACTER for c in line]
         if not line or min(numbers) < 0 or max(numbers) >= len(glyphs):

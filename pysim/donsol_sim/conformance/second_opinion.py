@@ -11,6 +11,7 @@ from donsol_sim.console import probes
 from donsol_sim.console.console import Console
 from donsol_sim.console.render.colours import PALETTES
 from donsol_sim.console.state import UNWRITTEN
+from donsol_sim.debugging.playback import COMMAND_SHIFT
 from donsol_sim.emulators import Emulator
 from donsol_sim.emulators.captures import Capture
 
@@ -34,17 +35,37 @@ class SecondOpinion:
     def __init__(self, nes: Console, emulator: Emulator) -> None:
         emulators.require(emulator)
         self._nes, self._emulator = nes, emulator
-        self._lateness: int | None = None
+        self._lateness: dict[int, int] = {}  # Of each kind of boot, by its command.
 
     def first_difference(
         self, pads: list[int], booted: Checkpoint, checkpoints: list[Checkpoint]
     ) -> tuple[int, str] | None:
         """The index of the checkpoint, and what differs there."""
-        if self._lateness is None:
-            self._lateness = self._measure_lateness(booted)
-        late = self._lateness
-        shifted = [0] * late + pads[max(0, -late) :]
-        captures = self._capture(shifted, [checkpoint.frames + late for checkpoint in checkpoints])
+        if not self._lateness:
+            self._lateness[0] = self._measure_lateness(pads, {}, 0, booted)
+        # By the frame at which each boot begins. Measuring costs a run, so a Reset or a power
+        # cycle is taken to be like the last, until something differs after it.
+        lateness = {
+            start: self._lateness.get(held >> COMMAND_SHIFT, self._lateness[0])
+            for start, held in enumerate(pads)
+            if start == 0 or held >> COMMAND_SHIFT
+        }
+        measured = {0}
+        while found := self._compare(pads, lateness, checkpoints):
+            start = max(start for start in lateness if start < checkpoints[found[0]].frames)
+            if start in measured:
+                break
+            measured.add(start)
+            first = next(checkpoint for checkpoint in checkpoints if checkpoint.frames > start)
+            lateness[start] = self._measure_lateness(pads, lateness, start, first)
+            self._lateness[pads[start] >> COMMAND_SHIFT] = lateness[start]
+        return found
+
+    def _compare(
+        self, pads: list[int], lateness: dict[int, int], checkpoints: list[Checkpoint]
+    ) -> tuple[int, str] | None:
+        frames = [_their_count(checkpoint.frames, lateness) for checkpoint in checkpoints]
+        captures = self._capture(_their_pads(pads, lateness), frames)
         comparison = _Comparison(self._nes, self._emulator)
         for index, (ours, theirs) in enumerate(zip(checkpoints, captures, strict=True)):
             if message := comparison.difference(ours, theirs):
@@ -54,17 +75,33 @@ class SecondOpinion:
     def _capture(self, pads: list[int], frames: Sequence[int]) -> list[Capture]:
         return emulators.capture(self._emulator, self._nes.rom, pads, frames, self._nes.region)
 
-    def _measure_lateness(self, booted: Checkpoint) -> int:
-        """How many frames later the emulator boots: when its RAM is most like ours.
+    def _measure_lateness(
+        self, pads: list[int], lateness: dict[int, int], start: int, booted: Checkpoint
+    ) -> int:
+        """How many frames longer the boot at `start` takes there: when its RAM is most like ours.
 
         A read of PPUSTATUS on the very dot of vblank loses that frame, on a console too, and
         which boot that happens to depends on the clocks' phase at power-on.
         """
-        shifts = range(max(-MOST_LATENESS, 1 - booted.frames), MOST_LATENESS + 1)
-        frames = [booted.frames + shift for shift in shifts]
-        captures = self._capture([0] * frames[-1], frames)
+        earlier = {frame: late for frame, late in lateness.items() if frame < start}
+        shifts = range(max(-MOST_LATENESS, start + 1 - booted.frames), MOST_LATENESS + 1)
+        frames = [_their_count(booted.frames, earlier) + shift for shift in shifts]
+        so_far = _their_pads(pads[: booted.frames], earlier)
+        captures = self._capture(so_far + [0] * MOST_LATENESS, frames)
         misfits = [_differences(booted.ram, capture.ram).sum() for capture in captures]
         return min(zip(misfits, map(abs, shifts), shifts, strict=True))[2]
+
+
+def _their_count(frames: int, lateness: dict[int, int]) -> int:
+    return frames + sum(late for start, late in lateness.items() if start < frames)
+
+
+def _their_pads(pads: list[int], lateness: dict[int, int]) -> list[int]:
+    """Each boot has idle frames added or left out, after its first, which holds the command."""
+    theirs = [*pads]
+    for start, late in sorted(lateness.items(), reverse=True):
+        theirs[start + 1 : start + 1 + max(0, -late)] = [0] * late
+    return theirs
 
 
 def _differences(ours: NDArray[np.uint16], theirs: NDArray[np.uint8]) -> NDArray[np.bool_]:

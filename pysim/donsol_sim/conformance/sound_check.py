@@ -1,7 +1,7 @@
 """Holds what each channel plays, frame by frame, to what music.toml says.
 
-A step names the tune or effect that it starts, but not the frame. So every start that fits what was
-heard is kept, until the sound itself rules it out.
+A step names the tune and the effects that it starts, but not the frames. So every start that fits
+what was heard is kept, until the sound itself rules it out.
 """
 
 import math
@@ -69,15 +69,13 @@ class SoundCheck:
 
     def _follow(self, heard: list[tuple[int, dict[str, Tone]]], step: Step) -> Fault | None:
         assert self._music
-        tune, effect = step.tune, step.effect or ""
-        assert isinstance(effect, str)
-        if tune not in ("", SILENCE, *self._music.tunes) or effect not in (
-            "",
-            *self._music.effects,
-        ):
-            raise ValueError(f"music.toml lacks {' or '.join(filter(None, (tune, effect)))}")
-        # Each is what plays, and the tune and the effect that have yet to start.
-        ways = {(playing, tune, effect) for playing in self._candidates}
+        assert step.effect is not True
+        tunes, effects = step.tune.split(" or "), tuple((step.effect or "").split())
+        missing = [name for name in tunes if name not in ("", SILENCE, *self._music.tunes)]
+        if missing := missing + [name for name in effects if name not in self._music.effects]:
+            raise ValueError(f"music.toml lacks {' and '.join(missing)}")
+        # Each is what plays, and the tune and the effects that have yet to start.
+        ways = {(playing, tune, effects) for playing in self._candidates for tune in tunes}
         for frame, tones in heard:
             is_last = frame == heard[-1][0]
             tried = {new for way in ways for new in _continuations(*way, frame, is_last)}
@@ -148,18 +146,19 @@ class SoundCheck:
 
 
 def _continuations(
-    playing: _Playing, tune: str, effect: str, frame: int, is_last: bool
-) -> list[tuple[_Playing, str, str]]:
-    """Each may start in this frame, and has to in the step's last."""
+    playing: _Playing, tune: str, effects: tuple[str, ...], frame: int, is_last: bool
+) -> list[tuple[_Playing, str, tuple[str, ...]]]:
+    """The tune and the next effect may each start in this frame. All have by the step's last."""
     found = []
     choices = [True] if is_last else [True, False]
     for tune_starts, effect_starts in product(choices, choices):
-        now = playing
+        now, to_come = playing, effects
         if tune and tune_starts:
             now = now._replace(tune=tune, tune_frame=frame)
-        if effect and effect_starts:
-            now = now._replace(effect=effect, effect_frame=frame)
-        found.append((now, "" if tune_starts else tune, "" if effect_starts else effect))
+        if effects and effect_starts:
+            started = effects[-1 if is_last else 0]
+            now, to_come = now._replace(effect=started, effect_frame=frame), effects[1:]
+        found.append((now, "" if tune_starts else tune, to_come))
     return found
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from donsol_sim.conformance.declared_bounds import DeclaredBounds
 from donsol_sim.conformance.findings import Finding
 from donsol_sim.conformance.timing_watch import TimingWatch
+from donsol_sim.console.chips.interrupts import RESET_VECTOR
 from donsol_sim.console.console import Console, Instructions, Listener
 from donsol_sim.debugging.playback import play_rows, rows_for
 from donsol_sim.progress import Progress
@@ -86,7 +87,8 @@ class TimingProof:
             self._bounded[1].begin()
 
     def _watch(self, ran: Instructions) -> None:
-        if self._nes.frame < self._frame:  # The caller has switched it on again.
+        is_reset = ran["address"][0] == self._nes.peek(RESET_VECTOR, 2)
+        if self._nes.frame < self._frame or is_reset:  # The caller has started it again.
             self._begin()
         self._frames += self._nes.frame > self._frame
         self._frame = self._nes.frame

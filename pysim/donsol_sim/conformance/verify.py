@@ -95,7 +95,7 @@ def verify(
     summary = Summary(tallies=Counter(dict.fromkeys(lockstep.model.counts, 0)))
     summary.unchecked = dict(job.subject.assets.unchecked)
     if not defines(lockstep.model, "draw"):
-        summary.unchecked["screen"] = "the model has no draw method"
+        summary.unchecked.setdefault("screen", "the model has no draw method")
     batch = FAST_BATCH if job.subject.target.core == CoreName.FAST and not job.emulator else 1
     work = _Work(job, seeds.start, job.subject.regions())
     try:

@@ -101,17 +101,25 @@ class Console(Debugger):
         """Switches off and on again. Battery RAM and flash are kept, and `frame` counts on."""
         self._machine.power_cycle()
 
+    def plug_pads(self, *, expansion: bool) -> None:
+        """Moves both pads to the Famicom's expansion port, or back."""
+        self._machine.plug_pads(int(bool(expansion)))
+
     def restart(self, power_on: PowerOn | None = None) -> None:
         """Makes it as good as a new console, without reading the files again."""
         self._machine.switch_on(self.power_on if power_on is None else power_on, self._first_save)
         self._machine.collector.begin(self._rom.header_faults)
+
+    def save_bytes(self) -> bytes:
+        """The battery RAM or flash, as a .sav file has it. Empty if the cartridge has neither."""
+        return saves.kept_bytes(self._state, self._machine.board)
 
     def write_save(self, path: str | os.PathLike[str] | None = None) -> None:
         """Writes the battery RAM or flash as a .sav file, by default to `save_file`."""
         saves.save_size(self._machine.board)
         if not (target := path or self._save_file):
             raise ValueError("name a file, since this console was given no save_file")
-        write(Path(target), saves.kept_bytes(self._state, self._machine.board))
+        write(Path(target), self.save_bytes())
 
     @property
     def rom(self) -> Rom:

@@ -91,9 +91,15 @@ class Machine:
     def power_cycle(self) -> None:
         self.note(Machine.power_cycle)
         s = self.state
-        worst = bytes(s.meter.worst), bytes(s.meter.worst_frame)
+        worst, data_bit = (bytes(s.meter.worst), bytes(s.meter.worst_frame)), s.pads.data_bit
         self._power_on(self.power_on, saves.kept_bytes(s, self.board), s.run.frame)
         s.meter.worst, s.meter.worst_frame = map(Cycles.from_buffer_copy, worst)
+        s.pads.data_bit = data_bit
+
+    def plug_pads(self, data_bit: int) -> None:
+        self.note(Machine.plug_pads, data_bit)
+        waits.wake(self.state)
+        self.state.pads.data_bit = data_bit
 
     def reset(self) -> None:
         self.note(Machine.reset)

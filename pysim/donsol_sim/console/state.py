@@ -285,6 +285,7 @@ class Pads(Structure):
     read_cycles: Annotated[Ints, c_int64 * 2]
     strobe: int
     strobe_cycle: int  # When it reaches the pads.
+    data_bit: int  # That they answer on: 0, or 1 in the Famicom's expansion port.
 
 
 @struct

@@ -13,6 +13,7 @@ from donsol_tools.formats.fm2 import POWER, Row
 from donsol_tools.power_on import FceuxStart
 
 IDLE_ROWS = 1
+COMMAND_SHIFT = 16
 
 Run = Callable[[int, int, int], None]
 
@@ -30,16 +31,33 @@ def idle_rows(nes: Console) -> int:
 
 
 def rows_for(pads: Iterable[int]) -> list[Row]:
-    """The rows that give the console this input from power-on. Pad 2 is the high byte."""
-    return [Row()] * IDLE_ROWS + [Row(int(held) & 0xFF, int(held) >> 8) for held in pads]
+    """The rows that give the console this input from power-on. See `run_frame`."""
+    rows = [Row()] * IDLE_ROWS
+    for held in map(int, pads):
+        if command := held >> COMMAND_SHIFT:
+            rows += [Row(command=command)] + [Row()] * (IDLE_ROWS - 1)
+        rows.append(Row(held & 0xFF, held >> 8 & 0xFF))
+    return rows
+
+
+def run_frame(nes: Console, held: int) -> None:
+    """`held` has a byte for each pad, and then one for a RESET or POWER before the frame."""
+    obey(nes, held >> COMMAND_SHIFT)
+    nes.run(1, held & 0xFF, held >> 8 & 0xFF)
+
+
+def obey(nes: Console, command: int) -> None:
+    if command & POWER:
+        nes.power_cycle()
+    elif command:
+        nes.reset()
 
 
 def _play_as_console(nes: Console, rows: Iterable[Row], run: Run) -> Iterator[int]:
     idle = IDLE_ROWS
     for number, row in enumerate(rows):
         if row.command:
-            restart = nes.power_cycle if row.command & POWER else nes.reset
-            restart()
+            obey(nes, row.command)
             idle = IDLE_ROWS
         if idle:
             idle -= 1

@@ -36,7 +36,7 @@ def capture(
 ) -> list["Capture"]:
     """Plays the input from power-on, and captures after each count of the console's frames.
 
-    Each number in `pads` is one frame's buttons, with pad 2 as the high byte.
+    Each number in `pads` is one frame's input, as `playback.run_frame` takes it.
     """
     from donsol_sim.emulators import fceux, nestopia
 

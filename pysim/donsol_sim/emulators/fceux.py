@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from donsol_sim.debugging.playback import rows_for
+from donsol_sim.debugging.playback import COMMAND_SHIFT, IDLE_ROWS, rows_for
 from donsol_sim.emulators import captures
 from donsol_sim.emulators.captures import Capture
 from donsol_tools.formats.fm2 import Movie, Row, write_movie
@@ -30,10 +30,10 @@ def capture_pads(
     rom: Rom, pads: Sequence[int], frames: Sequence[int], region: Region
 ) -> list[Capture]:
     """`frames` are counts of the console's frames, which start later than FCEUX's rows."""
-    rows = rows_for(pads)
-    lead = len(rows) - len(pads)
-    movie = Movie(rows, rom.path.stem, rom.checksum, region=region, power_on=FceuxStart())
-    return capture(rom.path, movie, [lead + count for count in frames])
+    boots = [-1, *(frame for frame, held in enumerate(pads) if held >> COMMAND_SHIFT)]
+    counts = [count + IDLE_ROWS * sum(boot < count for boot in boots) for count in frames]
+    movie = Movie(rows_for(pads), rom.path.stem, rom.checksum, region=region, power_on=FceuxStart())
+    return capture(rom.path, movie, counts)
 
 
 def capture(rom: Path, movie: Movie, frames: Sequence[int]) -> list[Capture]:

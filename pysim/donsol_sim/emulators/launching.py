@@ -11,12 +11,17 @@ from donsol_sim.emulators import Emulator
 from donsol_tools.errors import DonsolError
 from donsol_tools.programs import find_program
 
+FCEUX_KEYS = "the arrows, F for A, D for B, S for Select, Enter for Start"
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
 class Launcher(NamedTuple):
     name: str  # As the user gave it.
     command: list[str]
+
+    @property
+    def is_fceux(self) -> bool:
+        return Path(self.name).stem.lower().startswith(Emulator.FCEUX)
 
     def require_display(self, rom: Path) -> None:
         has_display = sys.platform != "linux" or any(map(os.environ.get, DISPLAY_VARIABLES))

@@ -26,7 +26,7 @@ GET_CAN_DUPE, GET_SYSTEM_DIRECTORY, SET_PIXEL_FORMAT = 3, 9, 10
 GET_VARIABLE, SET_VARIABLES, GET_AUDIO_VIDEO_ENABLE = 15, 16, 0x1002F
 
 PICTURE_AND_SOUND = 3
-XRGB8888, JOYPAD, SYSTEM_RAM = 1, 1, 2
+XRGB8888, JOYPAD, SAVE_RAM, SYSTEM_RAM = 1, 1, 0, 2
 BUTTON_IDS = {0: Button.B, 2: Button.SELECT, 3: Button.START, 4: Button.UP, 5: Button.DOWN}
 BUTTON_IDS |= {6: Button.LEFT, 7: Button.RIGHT, 8: Button.A}
 
@@ -69,32 +69,35 @@ class Session:
         self._offer("audio_sample_batch", self._hear, c_size_t, c_void_p, c_size_t)
         self._offer("input_poll", lambda: None, None)
         self._offer("input_state", self._is_held, c_int16, c_uint, c_uint, c_uint, c_uint)
-        core.retro_init()
         data = rom.read_bytes()
-        self._game = _Game(bytes(rom), data, len(data), None)
-        if not core.retro_load_game(ctypes.byref(self._game)):
-            core.retro_deinit()
-            raise DonsolError(f"{library.name} cannot load the ROM")
-        for port in range(2):
-            core.retro_set_controller_port_device(port, JOYPAD)
+        self._library, self._game = library, _Game(bytes(rom), data, len(data), None)
+        self._switch_on()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._core.retro_unload_game()
-        self._core.retro_deinit()
+        self._switch_off()
 
     def run(self, pads: int = 0) -> None:
         """One frame. Pad 2 is the high byte."""
         self._pads = int(pads)
         self._core.retro_run()
 
+    def reset(self) -> None:
+        self._core.retro_reset()
+
+    def power_cycle(self) -> None:
+        """Loads the game again with its battery RAM, as a front end does in its next session."""
+        save = self._memory(SAVE_RAM).copy()
+        self._switch_off()
+        self._switch_on()
+        self._memory(SAVE_RAM)[:] = save
+
     @property
     def ram(self) -> NDArray[np.uint8]:
         """The core's own, which may be written to until the session ends."""
-        size = self._core.retro_get_memory_size(SYSTEM_RAM)
-        return np.ctypeslib.as_array(self._core.retro_get_memory_data(SYSTEM_RAM), (size,))
+        return self._memory(SYSTEM_RAM)
 
     @property
     def pixels(self) -> NDArray[np.uint32]:
@@ -104,6 +107,23 @@ class Session:
             raise DonsolError("the core has drawn no picture in 32-bit colour")
         rows = np.frombuffer(ctypes.string_at(address, height * pitch), np.uint32)
         return rows.reshape(height, -1)[:, :width] & np.uint32(0xFFFFFF)
+
+    def _switch_on(self) -> None:
+        core = self._core
+        core.retro_init()
+        if not core.retro_load_game(ctypes.byref(self._game)):
+            core.retro_deinit()
+            raise DonsolError(f"{self._library.name} cannot load the ROM")
+        for port in range(2):
+            core.retro_set_controller_port_device(port, JOYPAD)
+
+    def _switch_off(self) -> None:
+        self._core.retro_unload_game()
+        self._core.retro_deinit()
+
+    def _memory(self, kind: int) -> NDArray[np.uint8]:
+        data, size = self._core.retro_get_memory_data(kind), self._core.retro_get_memory_size(kind)
+        return np.ctypeslib.as_array(data, (size,)) if data and size else np.empty(0, np.uint8)
 
     def _offer(self, name: str, function: Callable[..., Any], *signature: Any) -> None:
         self._callbacks.append(ctypes.CFUNCTYPE(*signature)(function))

@@ -4,7 +4,9 @@ import sys
 from itertools import chain, islice, repeat
 from pathlib import Path
 
+from donsol_sim.debugging.playback import COMMAND_SHIFT
 from donsol_sim.emulators import captures, nestopia
+from donsol_tools.formats.fm2 import POWER
 from donsol_tools.regions import Region
 
 
@@ -17,6 +19,10 @@ def main(library: str, region: str) -> None:
     ):
         for frame in map(int, Path(captures.FRAMES).read_text().split()):
             for held in islice(pads, frame - played):
+                if held >> COMMAND_SHIFT & POWER:
+                    core.power_cycle()
+                elif held >> COMMAND_SHIFT:
+                    core.reset()
                 core.run(held)
             played = frame
             output.write(core.ram.tobytes())

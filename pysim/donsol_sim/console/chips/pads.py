@@ -18,9 +18,9 @@ def read(s: State, port: int) -> int:
     """As on an NES, where reads in consecutive cycles are one long read. A Famicom counts each."""
     pads = s.pads
     if pads.strobe:
-        return pads.held[port] & 1
+        return (pads.held[port] & 1) << pads.data_bit
     if pads.read_cycles[port] != s.cpu.cycle - 1:
         pads.bits[port] = pads.shift[port] & 1
         pads.shift[port] = pads.shift[port] >> 1 | 0x80
     pads.read_cycles[port] = s.cpu.cycle
-    return pads.bits[port]
+    return pads.bits[port] << pads.data_bit
