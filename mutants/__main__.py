@@ -29,7 +29,7 @@ from mutants.changes import Mutant, mutants
 
 GAMES = 16
 CARTRIDGE = find_cartridge("donsol")
-ANIMATION_TESTS = Path(__file__).parent.parent / "tests/donsol/test_animation.py"
+TESTS = Path(__file__).parent.parent / "tests/donsol"
 
 
 class Group(NamedTuple):
@@ -37,6 +37,7 @@ class Group(NamedTuple):
     tables: tuple[str, ...] = ()
     share: float = 0.9  # That has to be caught.
     sample: int | None = 60  # None: all of them, and each survivor has to be explained.
+    tests: str = "test_animation.py test_text.py"  # Of what `verify` cannot see.
 
 
 GROUPS = {
@@ -45,17 +46,19 @@ GROUPS = {
     ),
     "drawing": Group(
         "donsol/room donsol/room_cards donsol/room_hud donsol/room_sprites donsol/room_text"
-        " donsol/unseen core/cells core/display core/sprites core/text"
+        " donsol/room_motion donsol/mood donsol/unseen core/bands core/cells core/display"
+        " core/sprites core/text core/tint"
     ),
     "menus": Group(
         "donsol/title donsol/options donsol/pause donsol/ending donsol/how_to donsol/setup"
-        " donsol/play core/page core/deal_code"
+        " donsol/play donsol/moves donsol/map donsol/demo core/page core/deal_code core/flows"
     ),
+    "saves": Group("donsol/progress donsol/records core/save", tests="test_battery.py"),
     "sound": Group("core/sound core/themes"),
 }
 
 
-def catcher(rom: Path, everyone: list[Mutant], proves: bool, number: int) -> str:
+def catcher(rom: Path, everyone: list[Mutant], group: Group, number: int) -> str:
     """Which check catches it, or "none"."""
     data, (_, _, offset, replacement) = bytearray(rom.read_bytes()), everyone[number]
     data[HEADER_SIZE + offset : HEADER_SIZE + offset + len(replacement)] = replacement
@@ -66,13 +69,15 @@ def catcher(rom: Path, everyone: list[Mutant], proves: bool, number: int) -> str
         subject = subject_for(Target(changed, CoreName.FAST), Origin(CARTRIDGE), None)
         if verify(Job(subject), range(GAMES)).failure:
             return "verify"
+        proves = not group.sample
         if proves and not all(finding.ok for finding in check_claims(subject, no_progress)):
             return "prove"
-        return "none" if animates_properly(changed) else "tests"
+        return "none" if passes_tests(changed, group.tests) else "tests"
 
 
-def animates_properly(rom: Path) -> bool:
-    command = [sys.executable, "-m", "pytest", "--exitfirst", str(ANIMATION_TESTS)]
+def passes_tests(rom: Path, files: str) -> bool:
+    command = [sys.executable, "-m", "pytest", "--exitfirst"]
+    command += [str(TESTS / file) for file in files.split()]
     environment = os.environ | {"DONSOL_MUTANT": str(rom)}
     return subprocess.run(command, env=environment, capture_output=True).returncode == 0
 
@@ -83,7 +88,7 @@ def passes(name: str, group: Group, rom: Path) -> bool:
     possible = list(mutants(read_rom(rom).prg, symbols, files, group.tables))
     everyone = Random(0).sample(possible, group.sample) if group.sample else possible
     catchers = {}
-    work, jobs = partial(catcher, rom, everyone, not group.sample), os.cpu_count() or 1
+    work, jobs = partial(catcher, rom, everyone, group), os.cpu_count() or 1
     with progress(len(everyone), f"mutants of the {name}") as advance:
         for number, check in enumerate(results_in_order(work, range(len(everyone)), jobs)):
             catchers[everyone[number]] = check
@@ -97,7 +102,7 @@ def passes(name: str, group: Group, rom: Path) -> bool:
     print(
         f"{name}: {caught:.1%} of {len(everyone)} mutants caught, of {len(possible):,} possible:"
         f" {counts['verify']} by verify, {counts['prove']} more by prove,"
-        f" and {counts['tests']} more by the tests of animation",
+        f" and {counts['tests']} more by tests",
         flush=True,
     )
     explained = bool(group.sample) or all(mutant.name in equivalent for mutant in survivors)
@@ -107,7 +112,7 @@ def passes(name: str, group: Group, rom: Path) -> bool:
 def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         rom = build(CARTRIDGE, Path(folder)).rom
-        if catcher(rom, [Mutant("no change", "", 0, b"")], True, 0) != "none":
+        if catcher(rom, [Mutant("no change", "", 0, b"")], GROUPS["rules"], 0) != "none":
             sys.exit("the checks fail on the ROM as it is")
         verdicts = [passes(name, GROUPS[name], rom) for name in sys.argv[1:] or GROUPS]
     return all(verdicts)

@@ -78,10 +78,9 @@ def changed_cartridge(folder, *changes, game="donsol"):
     return folder / "cart"
 
 
-def changed_rom(folder, *changes):
-    return build(
-        find_cartridge(str(changed_cartridge(folder, *changes))), folder / "build", bounded=False
-    ).rom
+def changed_rom(folder, *changes, game="donsol"):
+    cart = changed_cartridge(folder, *changes, game=game)
+    return build(find_cartridge(str(cart)), folder / "build", bounded=False).rom
 
 
 def at_title(rom, core="py65emu", **options):
@@ -98,7 +97,8 @@ def press(pilot, names):
 def started(rom, code=1, core="fast", difficulty=0):
     pilot = at_title(rom, core)
     pilot.nes.poke("deal_code", code.to_bytes(4, "little"))
-    pilot.nes.poke("difficulty", difficulty)
+    if difficulty:
+        pilot.nes.poke("difficulty", difficulty)
     press(pilot, "START")
     return pilot
 
@@ -110,8 +110,15 @@ def card_on_screen(nes, slot):
 
 
 def text_on_screen(nes):
-    font = nes.read("art_font", len(FONT))
-    signs = [FONT[font.index(t)] if t in font else " " for t in nes.read_vram(0x2000, 960)]
+    """In Donsol's room, the HUD and the foot also have inks, each with its own tiles."""
+
+    def signs_of(*inks):
+        tables = (nes.read(f"art_{ink}", 64) for ink in inks if f"art_{ink}" in nes.symbols)
+        return {t: c for table in tables for t, c in zip(table[::-1], FONT[::-1], strict=True)}
+
+    hud, foot = signs_of("small", "hud_red", "font"), signs_of("red", "green", "hint", "font")
+    tiles = enumerate(nes.read_vram(0x2000, 960))
+    signs = [(hud if place < 8 * 32 else foot).get(tile, " ") for place, tile in tiles]
     return "\n".join("".join(signs[start : start + 32]) for start in range(0, 960, 32))
 
 

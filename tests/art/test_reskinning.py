@@ -4,7 +4,9 @@ import numpy as np
 from pictures import painted, screen
 from PIL import Image
 
-from support import card_on_screen, donsol, donsol_json, started
+from donsol_sim import Console
+from donsol_tools.build.cartridge import STOCK
+from support import ROOT, card_on_screen, donsol, donsol_json, started
 
 
 def test_art_writes_its_files_and_a_preview():
@@ -25,7 +27,7 @@ def test_a_repainted_card_is_on_the_screen_and_the_rest_is_stock():
         "mine/Cards.BMP"
     )
     donsol("build", "--art", "mine")
-    donsol("verify", "--rom", "build/donsol.nes", "--core", "fast")
+    donsol("verify", "--rom", "build/donsol.nes", "--core", "fast", "--games", 2)
 
     nes = started("build/donsol.nes").nes
     nes.poke("room+2", 0)
@@ -33,14 +35,36 @@ def test_a_repainted_card_is_on_the_screen_and_the_rest_is_stock():
     assert card_on_screen(nes, 2).tobytes() == sheet.crop((0, 0, 48, 72)).tobytes()
 
 
-def test_a_card_with_too_many_tiles_of_its_own_is_pointed_out():
+def test_any_picture_in_a_suit_s_colours_fits_all_four_slots_at_once():
+    """Every card is noise, so no two tiles of the deck are alike."""
     donsol("copy", "mine", "--art-only")
-    sheet = np.array(Image.open("mine/cards.png").convert("RGB"))
-    sheet[72:144, 96:144] *= np.random.default_rng(1).integers(2, size=(72, 48, 1), dtype=np.uint8)
+    sheet, rng = np.array(Image.open("mine/cards.png").convert("RGB")), np.random.default_rng(1)
+    for card in range(54):
+        face = sheet[card // 13 * 72 :, card % 13 * 48 :][:72, :48]
+        face[:] = rng.choice(np.unique(face.reshape(-1, 3), axis=0), (72, 48))
     Image.fromarray(sheet).save("mine/cards.png")
-    errors = donsol("build", "--art", "mine", status=2).stderr
-    assert "mine/cards.png: (96, 72)" in errors
-    assert "The busiest cell, which is marked, has 54 tiles" in errors
+    report = donsol_json("verify", "--art", "mine", "--core", "fast", "--games", 3)
+    assert (report["screens"] > 500, report["unchecked"]) == (True, {})
+
+
+def test_scenery_beside_the_cards_may_take_two_more_irqs():
+    """They leave the queue the least room that it can have."""
+    Path("mine").mkdir()
+    room, rng = Image.open(STOCK / "donsol/art/room.png").convert("RGB"), np.random.default_rng(1)
+    walls = np.array(room)
+    for area in np.s_[64:152, :24], np.s_[64:152, 240:], np.s_[64:152, 128:136]:
+        walls[area] = rng.choice(
+            np.unique(walls[area].reshape(-1, 3), axis=0), walls[area].shape[:2]
+        )
+    Image.fromarray(walls).save("mine/room.png")
+    report = donsol_json("verify", "--art", "mine", "--core", "fast", "--games", 5)
+    assert (report["unchecked"], Console(report["rom"]).address("ART_EDGE_COUNT")) == ({}, 4)
+    donsol("build", "--art", "mine")
+
+
+def test_the_pip_deck_is_an_art_folder():
+    options = "--art", ROOT / "examples/pip-deck", "--core", "fast", "--games", 1
+    assert donsol_json("verify", *options)["unchecked"] == {}
 
 
 def test_a_failed_build_keeps_the_rom_and_a_mended_one_drops_the_marks(rom):

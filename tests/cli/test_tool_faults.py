@@ -94,7 +94,7 @@ def test_a_usage_error_is_json_too(run, arguments, words):
 
 def test_a_temporary_build_is_not_named(run):
     write_movie(Path("m.fm2"), Movie(rows_for([0])))
-    assert run("replay m.fm2 --sav s.sav")[2].startswith("donsol: the stock donsol.nes has no")
+    assert "not recorded on the stock donsol.nes," in run("replay m.fm2")[2]
 
 
 def test_a_chart_that_cannot_be_written_does_not_lose_the_table(run):

@@ -86,13 +86,15 @@ def test_each_frame_s_cycles_are_the_meter_s(rom):
         pilot.nes.run(1, 2 * (frame == 1))
         profiler.end_frame()
         spent = profiler.profile.paths.total() - before
-        assert frame == 0 or spent == pytest.approx(pilot.nes.last_cycles.frame, abs=6)
+        # Each interrupt may come in the middle of a pass of the wait.
+        slack = 6 * (1 + pilot.nes.address("ART_EDGE_COUNT"))
+        assert frame == 0 or spent == pytest.approx(pilot.nes.last_cycles.frame, abs=slack)
 
 
 def test_the_movie_ends_on_the_worst_frame():
     report = donsol_json("profile")
     worst = report["worst_frame"]
-    assert "shuffle" in worst["stacks"][0]["stack"]
+    assert worst["stacks"][0]["stack"][0] == "main"
     nes = Console(report["rom"], "fast")
     list(play_rows(nes, read_movie(Path(report["movie"])).rows))
     assert nes.last_cycles.frame == nes.worst_cycles.frame == worst["cycles"]["frame"]

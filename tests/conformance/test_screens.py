@@ -42,7 +42,7 @@ def repainted():
     ("table", "first", "second", "size", "words"),
     [
         ("art_font", ord("E") - 32, ord("F") - 32, 1, "DFAL|FASY|PRFSS|CRFDITS"),
-        ("art_cards", 31, 44, 3, "^card . on screen is "),
+        ("art_cards", 31, 44, 1, "^card . on screen is "),
     ],
 )
 def test_a_rom_s_own_tables_are_not_believed(rom, table, first, second, size, words):
@@ -75,11 +75,11 @@ def test_art_that_is_gone_costs_no_rom_and_gets_no_pass_in_silence(repainted):
     assert (report["screens"], [*report["unchecked"]]) == (0, ["screen"])
 
 
-def test_a_rom_of_release_1_has_its_screens_checked_if_its_art_is_known():
-    target, donsol_cart = Target(unpack("roms") / "donsol.nes", "fast"), unpack("donsol-cart")
-    assert [*assets_of(target, Origin(find_cartridge(str(donsol_cart)))).unchecked] == ["sound"]
-    shutil.copy(unpack("my-art") / "cards.png", donsol_cart / "art")
-    assert "screen" in assets_of(target, Origin(find_cartridge(str(donsol_cart)))).unchecked
+def test_a_rom_of_release_1_has_its_art_recognised():
+    target, cart = Target(unpack("roms") / "donsol.nes", "fast"), unpack("donsol-cart")
+    assert [*assets_of(target, Origin(find_cartridge(str(cart)))).unchecked] == ["sound"]
+    shutil.copy(unpack("my-art") / "cards.png", cart / "art")
+    assert "screen" in assets_of(target, Origin(find_cartridge(str(cart)))).unchecked
 
 
 @pytest.mark.parametrize("game", ["donsol", "drahkarin"])

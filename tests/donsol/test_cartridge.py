@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -130,15 +132,25 @@ def test_the_gauges_follow_the_numbers_and_show_sickness(rom):
     assert gauge(20, potion_sick=1)[1] != gauge(20, potion_sick=0)[1]
 
 
-def test_the_best_score_and_the_mark_of_a_win_outlast_reset(rom, victory):
-    pilot = at_title(rom, "fast", power_on=3)
-    assert pilot.nes.read("best_xp") == bytes(4)
-    play(pilot, victory).reset()
-    pilot.nes.run(2)
-    pilot.boot()
-    assert "BEST" not in text_on_screen(pilot.nes)
-    press(pilot, "RIGHT")
-    assert "BEST 54 XP *" in text_on_screen(pilot.nes)
+def test_a_better_win_beats_the_score(rom):
+    scores = []
+    for hp in (5, 6):
+        pilot = started(rom)
+        pilot.nes.poke("room", bytes(ids("2♦ empty empty empty")))
+        for label, value in {"hp": hp, "xp": 53, "deck_count": 0}.items():
+            pilot.nes.poke(label, value)
+        press(pilot, "A START")
+        scores += re.findall(r"SCORE (\d+) \* NEW BEST", text_on_screen(pilot.nes))
+    assert scores == [str(54 + 3 * hp + 120 - (21 - hp)) for hp in (5, 6)]
+
+
+def test_after_a_death_in_a_numbered_dungeon_a_tries_it_again(rom):
+    pilot = at_title(rom, "fast")
+    press(pilot, "DOWN RIGHT START")
+    first_room = pilot.nes.read("room")
+    pilot.nes.poke("room", 52)
+    press(pilot, "A START A")
+    assert (pilot.nes.peek("screen"), pilot.nes.read("room")) == (1, first_room)
 
 
 def test_the_ending_follows_by_itself_and_offers_a_new_dungeon(rom):
@@ -154,7 +166,7 @@ def test_the_ending_follows_by_itself_and_offers_a_new_dungeon(rom):
 
 def test_pausing_shows_the_rules_and_a_way_to_quit(rom):
     pilot = started(rom)
-    press(pilot, "START DOWN LEFT")
+    press(pilot, "START DOWN LEFT LEFT")
     assert "EXPERT: NEVER" in text_on_screen(pilot.nes)
     press(pilot, "B")
     assert pilot.nes.peek("screen") == 1

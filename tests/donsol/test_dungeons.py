@@ -1,7 +1,6 @@
 import pytest
 
 from donsol_sim import Button
-from donsol_sim.games.common.menus import across
 from donsol_sim.games.donsol import dungeons
 from donsol_sim.games.donsol.rules import RUN, Difficulty, new_game
 from donsol_sim.games.donsol.solver import solve
@@ -22,9 +21,9 @@ def test_all_hundred_are_won_on_the_cartridge(rom, difficulty):
         code = int.from_bytes(nes.read("deal_code"), "little")
         assert f"{difficulty.name} {number} - {code:08X}" in text_on_screen(nes)
         for move in solve(new_game(code, difficulty)).moves:
-            picking = (*across(move - nes.peek("cursor"), 4), Button.A)
-            for button in [Button.B] if move == RUN else picking:
-                pilot.press(button)
+            while move not in (RUN, nes.peek("cursor")):
+                pilot.press(Button.RIGHT)
+            pilot.press(Button.B if move == RUN else Button.A)
         assert (nes.peek("screen"), nes.peek("free_redeal")) == (3, 0), number
         codes.add(code)
         press(pilot, "START A")

@@ -1,17 +1,24 @@
+from itertools import cycle
+
 import pytest
 
-from support import at_title, mash
+from support import at_title, mash, press
 
-PLAYING, SCREENS = 1, 9
+TITLE, PLAYING, SCREENS = 0, 1, 11  # All but the demonstration.
+# Mashing seldom gets deep into the title's menus before it begins a game.
+WAYS_IN = "DOWN DOWN A", "DOWN DOWN A A", "DOWN DOWN A UP UP A", "UP UP A", "UP A", "SELECT", ""
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_mashing_never_hangs_or_corrupts(rom, seed):
-    screens = set()
+    pilot, screens, ways_in = at_title(rom, "fast", power_on=seed), set(), cycle(WAYS_IN)
 
     def look(nes):
         screens.add(nes.peek("screen"))
-        assert max(nes.read("best_xp")) <= 54
+        if nes.peek("screen") == TITLE:
+            press(pilot, next(ways_in))
+        screens.add(nes.peek("screen"))
+        assert max(nes.read("best_scores")) <= 54 + 3 * 21 + 120
         if nes.peek("screen") != PLAYING:
             return
         room = [card for card in nes.read("room") if card != 0xFF]
@@ -23,5 +30,5 @@ def test_mashing_never_hangs_or_corrupts(rom, seed):
             nes.poke("xp", 54 - len(room))
             nes.poke("hp", 21)
 
-    mash(at_title(rom, "fast", power_on=seed), seed, 2500, look)
+    mash(pilot, seed, 2500, look)
     assert screens == set(range(SCREENS))

@@ -3,6 +3,7 @@
 import random
 from itertools import count
 
+import numpy as np
 import pytest
 from worked_cases import ids
 
@@ -11,7 +12,9 @@ from donsol_sim.conformance.model import steps_of
 from donsol_sim.games.donsol.model import Donsol
 from donsol_sim.games.donsol.rules import new_game
 from donsol_sim.games.donsol.solver import play_out
-from support import at_title, press, started
+from support import at_title, started
+
+CARD_COLOUR = 0x37
 
 
 def pictures_until_ready(nes, button):
@@ -26,6 +29,13 @@ def pictures_until_ready(nes, button):
 
 def numbers(nes):
     return nes.read_vram(0x2060, 32)
+
+
+def card_s_edge(nes, slot):
+    """Whether the card reaches to its sides, wherever a blow has shaken it to."""
+    left = 24 + 56 * slot - nes.peek("display_scroll_x")
+    picture = np.roll(nes.picture(), -left % 256, axis=1)[96:120]
+    return (picture[:, 0] == picture[:, 47]).all() and (picture[:, 0] == CARD_COLOUR).all()
 
 
 def test_the_cursor_moves_in_frame_2(rom):
@@ -44,12 +54,12 @@ def test_every_move_of_a_game_is_in_time(rom, seed):
             model.observe(nes)
             continue
         slot, button = nes.peek("cursor"), step.buttons | step.buttons2
-        deck, card = nes.peek("deck_count"), nes.read_vram(0x2000 + 13 * 32 + 3 + 7 * slot, 6)
+        deck, card = nes.peek("deck_count"), card_s_edge(nes, slot)
         nes.run(1, button)
         nes.run(1)
         in_frame_2, frames = numbers(nes), 2
         if button == Button.A and not model.ui.game.lost:
-            assert nes.read_vram(0x2000 + 13 * 32 + 3 + 7 * slot, 6) != card, step.label
+            assert card and not card_s_edge(nes, slot), step.label
         while not nes.peek("ready"):
             nes.run(1)
             frames += 1
@@ -63,8 +73,7 @@ def test_every_move_of_a_game_is_in_time(rom, seed):
 def test_the_slowest_deal_is_in_time(rom):
     pilot = started(rom)
     nes = pilot.nes
-    tile_counts = nes.read("art_cards_tile_counts", 54)
-    busiest = sorted(range(54), key=tile_counts.__getitem__)[-4:]
+    busiest = ids("A♠ 10♥ 10♦ Donsol")  # Each palette, a new tint, and a shake.
     start = nes.save_state()
     for button, room, deck in (
         (Button.A, ids("empty empty empty 9♠"), busiest),
@@ -77,7 +86,7 @@ def test_the_slowest_deal_is_in_time(rom):
         nes.poke("shield", 5)
         nes.poke("potion_sick", 1)
         nes.run(40)
-        press(pilot, "LEFT")
+        nes.poke("cursor", 3 if button is Button.A else 0)
         assert len(pictures_until_ready(nes, button)) - 1 <= 36
         assert sorted(nes.read("room")) == sorted(busiest)
 
@@ -96,7 +105,7 @@ def test_buttons_that_go_down_together_all_count(rom):
     nes = started(rom).nes
     nes.poke("room", bytes(ids("2♦ 3♦ 4♦ 5♦")))
     nes.run(10, Button.A | Button.RIGHT)
-    assert (nes.peek("shield"), nes.peek("cursor")) == (2, 1)
+    assert (nes.peek("shield"), nes.peek("cursor")) == (2, 2)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -109,8 +118,11 @@ def test_the_picture_catches_up_with_hasty_play(rom, seed):
         if play_out(game, [move]).over:
             continue
         game = game.play(move)
-        across = [Button.RIGHT] * ((move - patient.nes.peek("cursor")) % 4)
-        for button in [Button.B] if move == 4 else [*across, Button.A]:
+        slots = [slot for slot, card in enumerate(patient.nes.read("room")) if card != 0xFF]
+        steps = [*slots, 4].index(move) - slots.index(patient.nes.peek("cursor"))
+        for button in (
+            [Button.B] if move == 4 else [*[Button.RIGHT] * (steps % len(slots)), Button.A]
+        ):
             patient.press(button)
             hasty.nes.run(1, button)
             hasty.nes.run(rng.randint(1, 9))

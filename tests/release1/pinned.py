@@ -42,6 +42,11 @@ def settle(nes):
     raise AssertionError("the cartridge never became ready")
 
 
+def tap(nes, name):
+    nes.run(1, Button[name])
+    settle(nes)
+
+
 def played(rom, setup, presses=""):
     """Stores the set-up on the title, starts the game, and presses each button in turn."""
     nes = Console(rom, "fast")
@@ -49,8 +54,7 @@ def played(rom, setup, presses=""):
     for label, value in setup.items():
         nes.poke(label, bytes.fromhex(value))
     for name in ["START", *presses.split()]:
-        nes.run(1, Button[name])
-        settle(nes)
+        tap(nes, name)
     return nes
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from donsol_sim import Console
 from release1.pinned import (
@@ -21,6 +22,9 @@ from support import donsol, donsol_json
 ONE_FAST_GAME = ("--games", 1, "--core", "fast")
 # Of cards.png: a part of the 4♦, which 1F3A09C4 deals into the third slot.
 REPAINTED = np.s_[96:120, 108:132]
+# The cream of the cards and the font, the two shades of the walls, and the gold.
+OTHER_COLOURS = {(247, 216, 165): (255, 254, 255), (0, 124, 141): (160, 26, 204)}
+OTHER_COLOURS |= {(0, 64, 77): (92, 0, 126), (234, 158, 34): (254, 110, 204)}
 
 
 def mapper_of(rom):
@@ -52,6 +56,12 @@ def test_a_copied_cartridge_is_built_from_its_own_core_music_and_name():
     )
     donsol("build", cart)
     assert Console("build/mine.nes").address("my_effect") >= 0xC000
+
+
+def test_a_copy_of_a_copy_gets_a_model_that_fits_it():
+    donsol("copy", "again", "--cart", unpack("donsol-cart"))
+    report = donsol_json("verify", "again", "--core", "fast", "--games", 8)
+    assert (report["ok"], "screen" in report["unchecked"]) == (True, True)
 
 
 def test_a_broken_copy_fails_verify_and_prove():
@@ -88,6 +98,18 @@ def test_a_repainted_art_folder_shows_on_screen(kept, stock_roms):
     assert not shows(played(stock_roms["donsol"], setup), patch)
 
 
+def test_an_art_folder_in_other_colours_builds_and_shows_as_painted():
+    """It uses up all four palettes of the room and of the sprites, and has a font of its own."""
+    art = unpack("my-art")
+    for path in art.iterdir():
+        picture = pixels(path, "RGBA").copy()
+        for old, new in OTHER_COLOURS.items():
+            picture[(picture == (*old, 255)).all(axis=2), :3] = new
+        Image.fromarray(picture).save(path)
+    report = donsol_json("verify", "--art", art, "--core", "fast", "--games", 5)
+    assert (report["ok"], report["unchecked"]) == (True, {})
+
+
 def test_drahkarins_art_folder_builds():
     donsol("build", "drahkarin", "--art", unpack("drahkarin-cart") / "art")
 
@@ -99,6 +121,7 @@ def test_an_old_rom_verifies(game, old_roms):
     assert_shape(f"verify {game}", report)
     assert (report["ok"], report["games"], report["failure"]) == (True, 1, None)
     if coverage:
+        assert (report["screens"], [*report["unchecked"]]) == (0, ["screen", "sound"])
         assert "rules.s\n" in Path("lcov.info").read_text()
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from release1.pinned import assert_shape, low_byte_first, pixels, played, stored
+from release1.pinned import assert_shape, low_byte_first, pixels, played, stored, tap
 from support import donsol_json
 
 MOVIES = stored("movies")
@@ -36,6 +36,20 @@ def still_parts(nes):
     return picture, still
 
 
+def with_the_same_picks(rom, old_rom, movie):
+    """Today's cursor passes over gaps, so the old ROM shows which slot each A was meant for."""
+    nes, old = played(rom, movie["setup"]), played(old_rom, movie["setup"])
+    for name in movie["presses"].split():
+        in_a_room, slot = old.peek("screen") == 1, old.peek("cursor")
+        picks = in_a_room and name == "A" and old.read("room")[slot] != 0xFF
+        while picks and nes.peek("cursor") != slot:
+            tap(nes, "RIGHT")
+        if picks or not (in_a_room and name in ("A", "LEFT", "RIGHT")):
+            tap(nes, name)
+        tap(old, name)
+    return nes
+
+
 @pytest.mark.parametrize("name", MOVIES)
 def test_a_movie_ends_on_the_same_picture_on_the_old_rom(name, movies, old_roms):
     report = replay(movies / f"{name}.fm2", "--rom", old_roms[MOVIES[name]["game"]])
@@ -46,11 +60,15 @@ def test_a_movie_ends_on_the_same_picture_on_the_old_rom(name, movies, old_roms)
 
 
 @pytest.mark.parametrize("name", WITH_WORDS)
-def test_a_movie_plays_the_same_game_on_the_stock_cartridge(name, movies, stock_roms):
+def test_a_movie_plays_the_same_game_on_the_stock_cartridge(name, movies, stock_roms, old_roms):
     # The stock art may change, so the expected picture comes from playing the game on it here.
     movie = MOVIES[name]
-    nes = played(stock_roms[movie["game"]], movie["setup"], movie["presses"])
-    assert ram(nes, movie["outcome"]) == movie["outcome"]
+    if movie["game"] == "donsol":
+        nes = with_the_same_picks(stock_roms["donsol"], old_roms["donsol"], movie)
+    else:
+        nes = played(stock_roms[movie["game"]], movie["setup"], movie["presses"])
+    outcome = {label: value for label, value in movie["outcome"].items() if label != "cursor"}
+    assert ram(nes, outcome) == outcome
     nes.run(ENDING_FRAMES)  # The last room stays a while before the victory.
     picture, still = still_parts(nes)
 

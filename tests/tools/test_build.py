@@ -48,7 +48,8 @@ def test_the_header_is_right_and_the_use_is_reported():
     rom = read_rom(Path("build/donsol.nes"))
     assert (rom.region, rom.header_faults) == ("ntsc", ())
     assert usage["prg"]["total"] == len(rom.prg)
-    assert usage["code"]["used"] == len(rom.prg[-0x4000:-6].rstrip(b"\xff")) + 6
+    parts = rom.prg[-0x4000:-0x40], rom.prg[-0x40:-6]  # The board's start-up code is at the end.
+    assert usage["code"]["used"] == sum(len(part.rstrip(b"\xff")) for part in parts) + 6
     assert usage["data"]["used"] == len(rom.prg[:0x4000].rstrip(b"\xff"))
 
 
@@ -56,7 +57,7 @@ def test_fceux_gets_the_published_labels(rom):
     ram = rom.with_suffix(".nes.ram.nl").read_text()
     assert set(PUBLISHED.split()) <= set(re.findall(r"^\$0[0-7]..#(\w+)#", ram, re.MULTILINE))
     reset = int.from_bytes(read_rom(rom).prg[-4:-2], "little")
-    assert f"${reset:04X}#reset#" in rom.with_suffix(".nes.7.nl").read_text()
+    assert f"${reset:04X}#board_reset#" in rom.with_suffix(".nes.7.nl").read_text()
 
 
 def test_an_assembler_error_has_its_line_and_the_last_rom_stays(tmp_path):
@@ -82,7 +83,12 @@ def test_a_missing_assembler_is_named():
         ("frame = 26000", "frame = 0", "budgets.frame: Input should be greater than 0"),
         ('name = "donsol"', 'name = "../up"', "name: should be a letter"),
         ("cell = [48, 72]", "cell = [40, 72]", "art.cards: size is not a whole number of cells"),
-        ("\nfont =", "\nfnot =", "art.fnot: there is no"),
+        ("\ncursor =", "\ncursro =", "art.cursro: there is no"),
+        ("\nfont =", "\nfnot =", "inks.red: an ink needs a sheet 'font'"),
+        ('board = "mmc3"', 'board = "mmc1"', "tile_rom: only the board mmc3"),
+        ("tile_rom = true", "", "art.room.windows: they need `tile_rom = true`"),
+        ("[24, 80,", "[24, 56,", "art.room.windows: they have to be on the screen"),
+        ("colour = 0x16", "colour = 0x0D", "inks.red.colour: not an NES colour"),
         ('on = "room"', 'on = "font"', "art.cards.on: 'font' is not a 256×240 picture"),
         ("[budgets]", "[budgets", "not valid TOML"),
     ],

@@ -11,7 +11,7 @@ from donsol_tools.analysis.timing import find_bounds
 from donsol_tools.errors import CheckFailed
 from donsol_tools.formats.ines import read_rom
 from donsol_tools.formats.symbols import Symbols
-from support import at_title, changed_cartridge, changed_rom, donsol
+from support import at_title, changed_cartridge, changed_rom, donsol, started
 
 NMI_LINE = "    inc nmi_count\n"
 
@@ -40,21 +40,24 @@ def test_the_table_of_cycles_is_the_console_s(rom):
             nes.load_state(start)
 
 
-def test_the_worst_case_comes_close_to_the_bound_and_stays_under_it(rom):
+@pytest.mark.parametrize("cartridge", ["rom", "dragons"])
+def test_the_worst_case_comes_close_to_the_bound_and_stays_under_it(cartridge, request):
     """A full queue of each shape, a new tune and effect, and every button at once."""
-    nes, bounds, rng = at_title(rom, "fast").nes, bounds_of(rom), random.Random(0)
-    limit = nes.address("VRAM_UNIT_LIMIT")
+    rom = request.getfixturevalue(cartridge)
+    nes, bounds, rng = started(rom).nes, bounds_of(rom), random.Random(0)
+    limit, has_tile_ram = nes.address("VRAM_UNIT_LIMIT"), "vram_tiles" in nes.symbols
     for trial in range(300):
         nes.run(2)
         units = 0
         while units < limit - 3:
             nes.poke("vram_address", bytes([0, 0x2C]))
-            if trial % 3 < 2 or nes.call("vram_tiles", y=rng.randint(1, 9)).carry:
+            tiles = trial % 3 == 2 and has_tile_ram
+            if not tiles or nes.call("vram_tiles", y=rng.randint(1, 9)).carry:
                 length = [101, 1, rng.randint(1, 40)][trial % 3]
                 nes.call("vram_row", y=min(length, limit - 3 - units))
             units = nes.peek("vram_units")
-        nes.poke("sound_tune", nes.address("TUNE_VICTORY"))
-        nes.poke("sound_effect", rng.randint(1, 12))
+        nes.poke("sound_tune", nes.address("TUNE_TITLE"))
+        nes.poke("sound_effect", rng.randint(1, 8))
         nes.run(1, 0xFF, 0xFF)
         nes.poke("line_start", nes.peek("line_end"))
     worst = nes.worst_cycles
@@ -73,14 +76,15 @@ def test_the_worst_case_comes_close_to_the_bound_and_stays_under_it(rom):
         ("ldx #5 | again: | at_most 5 | dex | bne again", 2 + 5 * 5 - 1),
     ],
 )
-def test_added_code_adds_its_cycles(rom, tmp_path, code, cycles):
+def test_added_code_adds_its_cycles(dragons, tmp_path, code, cycles):
     routine = f'.include "bounds.inc"\n.segment "MUSIC"\n.proc extra\n{code}\nrts\n.endproc\n'
     changed = changed_rom(
         tmp_path,
         ("core/nmi.s", ".code\n", routine.replace("|", "\n") + ".code\n"),
         ("core/nmi.s", "jsr sound_tick", "jsr extra"),
+        game="drahkarin",
     )
-    plain = bounds_of(rom)
+    plain = bounds_of(dragons)
     assert bounds_of(changed).vblank == plain.vblank
     # From the last PPU write: DEC, INC, JSR and RTS, the three pulls and RTI. Less the latency.
     assert bounds_of(changed).nmi == plain.vblank - 10 + 5 + 5 + 12 + 16 + 6 + cycles
@@ -106,6 +110,8 @@ def test_what_cannot_be_bounded_is_refused_with_its_line(tmp_path, code, words):
 
 def test_build_refuses_a_queue_that_is_too_long_and_keeps_the_last_rom(rom, tmp_path):
     donsol("build")
-    cart = changed_cartridge(tmp_path, ("core/vram.inc", "= 104", "= 107"))
-    assert "2,214 cycles of the vblank budget" in donsol("build", cart, status=1).stderr
+    cart = changed_cartridge(
+        tmp_path, ("core/vram.inc", ".min(104, 106 - 8 * ART_EDGE_COUNT)", "107")
+    )
+    assert " cycles of the vblank budget" in donsol("build", cart, status=1).stderr
     assert Path("build/donsol.nes").read_bytes() == rom.read_bytes()

@@ -5,6 +5,8 @@ players stay here, and are loaded as if they lay beside those, so that they foll
 """
 
 import importlib
+import re
+from collections.abc import Container
 from pathlib import Path
 from types import ModuleType
 
@@ -12,13 +14,12 @@ from donsol_sim import games
 from donsol_sim.conformance.assets import Assets, assets_of
 from donsol_sim.conformance.loading import (
     PACKAGE_FILE,
-    ModelSource,
     blaming_model,
     fresh_imports,
     load_module,
     model_in,
 )
-from donsol_sim.conformance.model import Model, run_through
+from donsol_sim.conformance.model import Model, defines, run_through
 from donsol_sim.conformance.subject import Subject, open_cartridge
 from donsol_sim.console.console import Console
 from donsol_sim.debugging.target import Target
@@ -28,6 +29,7 @@ from donsol_tools.errors import DonsolError
 from donsol_tools.files import write, write_all
 from donsol_tools.formats.symbols import Symbols
 
+RELEASE_1 = "release1"  # The module of a game whose cartridge has changed since.
 ROUTINES = {"donsol": ("rules_pick", "vram_drain"), "drahkarin": ("rules_move", "vram_drain")}
 # The rest of each folder is the model.
 TOOLS = (
@@ -41,14 +43,13 @@ TOOLS = (
 )
 
 
-def stock_model(game: str) -> type[Model]:
+def stock_model(game: str, labels: Container[str] = ()) -> type[Model]:
+    """For today's cartridge, or for release 1's if those are its labels."""
     model: type[Model] = getattr(_stock_part(game, "model"), game.capitalize())
+    if (games.FOLDER / game.lower() / f"{RELEASE_1}.py").is_file():
+        old = _stock_part(game, RELEASE_1)
+        model = old.Release1 if old.OWN_LABEL in labels else model
     return model
-
-
-def model_of(cartridge: Cartridge) -> ModelSource | None:
-    game = cartridge.manifest.game
-    return model_in(cartridge.folder) or (stock_model(game) if game else None)
 
 
 def subject_for(
@@ -57,12 +58,19 @@ def subject_for(
     """With no origin, the ROM is no cartridge of ours, and the model says all."""
     if not origin:
         return Subject.of_rom(target, model_file)
-    manifest, model = origin.cartridge.manifest, model_file or model_of(origin.cartridge)
+    manifest, own = origin.cartridge.manifest, model_file or model_in(origin.cartridge.folder)
     nes = open_cartridge(target, manifest)
-    if isinstance(model, type):
-        _require_labels(nes, model, f"{target.rom} is not a {manifest.game} cartridge")
-    assets = assets_of(target, origin) if with_assets and model else Assets(sheets=None)
-    return Subject(target, model, manifest, assets)
+    stock = stock_model(manifest.game, nes.symbols or ()) if manifest.game and not own else None
+    if stock:
+        _require_labels(nes, stock, f"{target.rom} is not a {manifest.game} cartridge")
+    if stock and not defines(stock, "draw"):
+        reason = f"{target.rom} has release 1's code, whose look and sound are no longer modelled"
+        assets = Assets(None, None, dict.fromkeys(["screen", "sound"], reason))
+    elif with_assets and (own or stock):
+        assets = assets_of(target, origin)
+    else:
+        assets = Assets(sheets=None)
+    return Subject(target, own or stock, manifest, assets)
 
 
 def stock_game_of(target: Target) -> str | None:
@@ -112,13 +120,16 @@ def copy_with_model(cartridge: Cartridge, target: Path) -> None:
     game = (cartridge.manifest.game or "").lower()
     if not game or model_in(target):
         return
-    name = stock_model(game).__name__
+    source = " ".join(path.read_text(errors="replace") for path in target.glob("*.s"))
+    model = stock_model(game, {*re.findall(r"\w+", source)})
+    name, module = model.__name__, model.__module__.rpartition(".")[2]
     opening = f'"""What the cartridge has to do. The rules are in {game}/rules.py."""\n\n'
-    package = f"{opening}from .{game}.model import {name} as {name}\n"
+    package = f"{opening}from .{game}.{module} import {name} as {name}\n"
     write(target / "model" / PACKAGE_FILE, package.encode())
+    unused = TOOLS if module == RELEASE_1 else (*TOOLS, f"{RELEASE_1}.py")
     for folder in ("common", game):
         paths = [
-            path for path in (games.FOLDER / folder).iterdir() if not any(map(path.match, TOOLS))
+            path for path in (games.FOLDER / folder).iterdir() if not any(map(path.match, unused))
         ]
         write_all(target / "model" / folder, {path.name: path.read_bytes() for path in paths})
 

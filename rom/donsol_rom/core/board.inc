@@ -3,6 +3,9 @@
 ;   board_switch  puts a bank of 16 KB at $8000. In: Y = the bank. Clobbers: A
 ;   far_close     puts bank 0 back, and keeps the carry. Clobbers: A
 
+.include "art.inc"
+.include "settings.inc"
+
 .global board_reset, board_switch, far_close, reset
 
 ; An NES 2.0 header.
@@ -11,13 +14,13 @@
     .segment "HEADER"
     .byte "NES", $1A
     .byte banks                 ; of 16 KB of program
-    .byte 0                     ; no tile ROM
-    .byte <(mapper << 4)        ; with horizontal mirroring, so a screen wraps sideways
+    .byte ART_ROM_BANKS         ; of 8 KB of tiles
+    .byte <(mapper << 4) | BATTERY << 1 ; with horizontal mirroring, so a screen wraps sideways
     .byte mapper & $F0 | $08    ; NES 2.0, which gives the bytes below their meaning
     .byte submapper << 4
     .byte 0                     ; the sizes' high bits
-    .byte 0                     ; no RAM at $6000
-    .byte 7                     ; 64 << 7 bytes of RAM for tiles
+    .byte BATTERY * $70         ; 64 << 7 bytes at $6000 that a battery keeps, or none
+    .byte (1 - TILE_ROM) * 7    ; 64 << 7 bytes of RAM for tiles, or none
     .byte 2                     ; made for every region
     .byte 0, 0                  ; a plain NES, and no further ROMs
     .byte 1                     ; standard pads

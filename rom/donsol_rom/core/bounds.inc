@@ -29,6 +29,11 @@
     leave_mark "in_page"
 .endmacro
 
+; No frame has more IRQs than this.
+.macro irqs_at_most times
+    leave_mark .sprintf("irqs_%d", times)
+.endmacro
+
 ; A branch that is always taken, such as: always bne, again
 .macro always branch, target
     leave_mark "always"

@@ -9,7 +9,7 @@
     paint = (rows + 6) / 4 * ((columns + 6) / 4 + VRAM_ENTRY_UNITS)
 .endmacro
 
-; Points cell_tiles at cell Y of a sheet, and sets its size. Clobbers: A, X, Y
+; Points cell_tiles at cell Y of a sheet, and sets its size. Clobbers: A, Y
 .macro choose_cell sheet, columns, rows
     lda #columns
     sta cell_columns

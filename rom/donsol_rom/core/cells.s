@@ -4,8 +4,10 @@
 ; These routines also run while an art bank is in, so their tables are not in RODATA.
 
 .include "nes.inc"
+.include "art.inc"
 .include "bounds.inc"
 .include "cells.inc"
+.include "tint.inc"
 .include "vram.inc"
 
 .export attributes
@@ -148,6 +150,11 @@ next_block:
     and other_blocks,y
     eor fill
     sta attributes,x
+    .if ::ART_TINT_COUNT
+        lda tint_walls,x
+        and other_blocks,y
+        sta tint_walls,x
+    .endif
     lda column
     adc #2
     cmp last_column

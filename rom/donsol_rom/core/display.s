@@ -2,10 +2,13 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "bands.inc"
 .include "display.inc"
 .include "far.inc"
 .include "main.inc"
+.include "settings.inc"
 .include "sprites.inc"
+.include "tint.inc"
 .include "vram.inc"
 
 .import attributes, next_frame
@@ -17,6 +20,11 @@ BLACK = $0F
 BLACKER_THAN_BLACK = $0D
 PAGES_A_FRAME = 8
 
+; A compiled screen is its tiles, its nametable and its 16 colours. With tile ROM it has no tiles,
+; and these two bytes follow the colours.
+SCREEN_FIRST_BANK = 16
+SCREEN_HAS_WINDOWS = 17
+
 .zeropage
 display_mask:     .res 1        ; the NMI copies these two to the PPU
 display_scroll_x: .res 1
@@ -24,6 +32,7 @@ display_darkness: .res 1        ; 0 to DARK, taken off every colour
 target:           .res 1        ; the next page of the PPU's memory to copy to
 
 .bss
+display_palette:                ; as it is with no darkness
 palette: .res 32
 
 .code
@@ -37,13 +46,17 @@ next_colour:
     dex
     bpl next_colour
     lda #DARK
-    jsr set_darkness
-    load_address art_sprite_tiles
-    ldy #0
-    jsr far_open
-    lda #>SPRITE_TILES
-    jsr copy_tiles
-    jmp far_close
+    .if ::TILE_ROM
+        jmp set_darkness
+    .else
+        jsr set_darkness
+        load_address art_sprite_tiles
+        ldy #0
+        jsr far_open
+        lda #>SPRITE_TILES
+        jsr copy_tiles
+        jmp far_close
+    .endif
 .endproc
 
 ; Takes several frames, and leaves no sprites and no scroll. The main loop then fades it in.
@@ -56,12 +69,22 @@ next_colour:
     lda #0
     sta display_mask
     sta display_scroll_x
-    lda #>BACKGROUND_TILES
-    jsr copy_tiles
+    .if .not ::TILE_ROM
+        lda #>BACKGROUND_TILES
+        jsr copy_tiles
+    .endif
     lda #>NAMETABLE
     sta target
     ldx #4
     jsr copy_pages
+    .if ::TILE_ROM
+        ldy #SCREEN_HAS_WINDOWS
+        lda (far),y
+        tax
+        ldy #SCREEN_FIRST_BANK
+        lda (far),y
+        jsr bands_load
+    .endif
 
     ldy #15
 next_colour:
@@ -79,6 +102,9 @@ next_attribute:
     iny
     bne next_attribute
     jsr far_close
+    .if ::ART_TINT_COUNT
+        jsr tint_reset
+    .endif
     jsr sprites_clear_all
     jmp next_frame
 .endproc
@@ -139,6 +165,7 @@ done:
     rts
 .endproc
 
+.if .not TILE_ROM
 ; In: `far` = 256 tiles, A = the high byte of their address in the PPU.
 .proc copy_tiles
     sta target
@@ -147,6 +174,7 @@ done:
     ldx #PAGES_A_FRAME
 .endproc
 .assert * = copy_pages, error, "copy_tiles falls through"
+.endif
 
 ; Waits for a frame first and ends within it, so a load takes as many frames on any console.
 ; In: X = how many. Out: `far` and `target` are past them.

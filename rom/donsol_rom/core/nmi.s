@@ -1,8 +1,10 @@
 ; The vblank interrupt. It touches the PPU only when the main loop has handed it a whole frame.
 
 .include "nes.inc"
+.include "bands.inc"
 .include "display.inc"
 .include "pad.inc"
+.include "settings.inc"
 .include "sound.inc"
 
 .export next_frame, nmi
@@ -40,6 +42,9 @@ nmi_frame_ready: .res 1
     sta PPUMASK
     dec nmi_frame_ready
 ppu_done:
+    .if ::TILE_ROM
+        jsr bands_begin
+    .endif
     inc nmi_count
     jsr sound_tick
     pla
@@ -60,6 +65,9 @@ ppu_done:
 wait:
     lda nmi_frame_ready
     bne wait
+    .if ::TILE_ROM
+        jsr bands_publish
+    .endif
     jsr pad_read                ; not JMP: the budget is metered from a JSR
     rts
 .endproc

@@ -1,5 +1,5 @@
-; Reads both pads, which act as one. Presses wait in line and the game takes one a frame, so none
-; is lost during a fade or beside another.
+; Reads both pads and both in the Famicom's expansion port, which all act as one. Presses wait in
+; line and the game takes one a frame, so none is lost during a fade or beside another.
 ;
 ; No samples play, so DMC fetches cannot corrupt a read, and one is enough.
 
@@ -43,7 +43,8 @@ next_button:
     cmp #1
     ror first_held
     lda JOYPAD2
-    lsr
+    and #%11
+    cmp #1
     ror second_held
     bcc next_button
 

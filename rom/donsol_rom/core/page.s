@@ -140,7 +140,7 @@ moved:
     cmp end_stale
     bcs finished
     lda text_width
-    adc #VRAM_ENTRY_UNITS
+    adc #TEXT_EXTRA_UNITS
     jsr vram_has_room
     bcs done
     lda next_stale
@@ -182,6 +182,9 @@ done:
     sta flags
     lda #0
     sta text_length
+    .if ::ART_INK_COUNT
+        sta text_ink
+    .endif
     jsr load_routine
     bit flags
     .assert PAGE_STRING = $80, error, "BIT puts it in N"

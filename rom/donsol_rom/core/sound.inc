@@ -3,7 +3,7 @@
 .include "music.inc"
 
 .global sound_init, sound_tick, theme_end_with, theme_play, theme_print_switch, theme_switch
-.globalzp sound_effect, sound_tune
+.globalzp music_off, sound_effect, sound_tune
 
 .enum Region
     NTSC

@@ -2,6 +2,7 @@
 
 .include "art.inc"
 .include "bounds.inc"
+.include "cells.inc"
 .include "text.inc"
 .include "vram.inc"
 
@@ -20,6 +21,24 @@ source:      .res 2
 .bss
 line:        .res 2 * LINE_SIZE ; with room to spare: one that is too long is cut as it is drawn
 
+.if ART_INK_COUNT
+    FIRST_INK = INK_PLAIN + 1
+    .zeropage
+    text_ink:  .res 1           ; 0 is plain too
+    ink_tiles: .res 2
+    .bss
+    line_inks: .res 2 * LINE_SIZE
+.endif
+
+; Puts A in the line at X. Clobbers: A
+.macro put_character
+    sta line,x
+    .if ::ART_INK_COUNT
+        lda text_ink
+        sta line_inks,x
+    .endif
+.endmacro
+
 .code
 
 ; In: A, X = a string that ends in 0. Clobbers: A, X, Y
@@ -31,8 +50,16 @@ line:        .res 2 * LINE_SIZE ; with room to spare: one that is too long is cu
     lda (source),y
     beq done
 next_character:
-    sta line,x
+    .if ::ART_INK_COUNT
+        cmp #FIRST_CHARACTER
+        bcs character
+        sta text_ink
+        always bcc, go_on
+    .endif
+character:
+    put_character
     inx
+go_on:
     iny
     lda (source),y
     bne next_character
@@ -45,10 +72,10 @@ done:
 .proc text_pad
     ldx text_length
     sta source
-    lda #' '
-    always bne, check
+    jmp check
 next_space:
-    sta line,x
+    lda #' '
+    put_character
     inx
 check:
     cpx source
@@ -104,17 +131,20 @@ units:
 .endproc
 .assert * = text_add_character, error, "text_add_word falls through"
 
-; In: A. Clobbers: X
+; In: A. Clobbers: A, X
 .proc text_add_character
     ldx text_length
-    sta line,x
+    put_character
     inc text_length
     rts
 .endproc
 
 ; Queues the line, centred in the text area with blanks on both sides. The caller has asked
-; vram_has_room for text_width + VRAM_ENTRY_UNITS. In: A = the row. Clobbers: A, X, Y
+; vram_has_room for text_width + TEXT_EXTRA_UNITS. In: A = the row. Clobbers: A, X, Y
 .proc text_draw
+    .if ::ART_INK_COUNT
+        sta cell_row
+    .endif
     ldx text_column
     jsr vram_seek
     ldy text_width
@@ -161,8 +191,69 @@ right_blank:
 check:
     cpx vram_length
     bne right_blank
+    .if ::ART_INK_COUNT
+        jmp draw_inks
+    .else
+        rts
+    .endif
+.endproc
+
+.if ART_INK_COUNT
+; Replaces the plain tiles of the characters that have an ink, and paints the line with its palette.
+; Plain text looks the same in that, so a later line need not paint it back.
+; In: `source` = the line in the queue, cell_row.
+.proc draw_inks
+    lda #INK_PLAIN
+    sta text_ink
+    lda #$FF
+    pha                         ; the palette; negative for none
+    ldy text_length
+next_character:
+    dey
+    bmi paint
+    ldx line_inks,y
+    cpx #FIRST_INK
+    bcc next_character
+    lda art_ink_palettes - FIRST_INK,x
+    bmi no_colour
+    pla
+    lda art_ink_palettes - FIRST_INK,x
+    pha
+no_colour:
+    txa
+    asl
+    tax
+    lda art_inks - 2 * FIRST_INK,x
+    sta ink_tiles
+    lda art_inks - 2 * FIRST_INK + 1,x
+    sta ink_tiles+1
+    tya
+    tax
+    lda line,x
+    sbc #FIRST_CHARACTER - 1    ; the carry is clear
+    tay
+    lda (ink_tiles),y
+    pha
+    txa
+    tay
+    pla
+    sta (source),y
+    jmp next_character
+paint:
+    pla
+    bmi done
+    tax
+    lda text_column
+    sta cell_column
+    lda #1
+    sta cell_rows
+    lda text_width
+    sta cell_columns
+    jmp cell_paint
+done:
     rts
 .endproc
+.endif
 
 .rodata
 places_low:  .lobytes 10, 100, 1000

@@ -1,5 +1,7 @@
 ; The CPU's vectors.
 
+.include "settings.inc"
+
 .import board_reset, nmi
 
 .segment "VECTORS"
@@ -7,7 +9,12 @@
 
 .code
 
-; Nothing enables an IRQ, so only a stray BRK arrives here.
-.proc irq
-    rti
-.endproc
+.if TILE_ROM
+    .import bands_irq
+    irq = bands_irq
+.else
+    ; Nothing enables an IRQ, so only a stray BRK arrives here.
+    .proc irq
+        rti
+    .endproc
+.endif

@@ -6,4 +6,6 @@
 ; Costs are counted in units of the time that one byte takes: 15 cycles.
 VRAM_ENTRY_UNITS = 3
 VRAM_TILE_UNITS  = 10           ; for its 16 bytes, which an unrolled loop copies
-VRAM_UNIT_LIMIT  = 104
+; The `core` budget has to allow for IRQs as well as a full queue, so each takes from the limit.
+.include "art.inc"
+VRAM_UNIT_LIMIT  = .min(104, 106 - 8 * ART_EDGE_COUNT)

@@ -6,10 +6,11 @@
 
 .include "nes.inc"
 .include "bounds.inc"
+.include "settings.inc"
 .include "vram.inc"
 
 .export vram_drain
-.exportzp vram_length
+.exportzp vram_length, vram_units
 
 HEADER_SIZE = 4
 
@@ -75,6 +76,7 @@ done:
     rts
 .endproc
 
+.if .not TILE_ROM
 ; Adds an entry for as many tiles as fit. The caller stores their bytes at vram_queue,x.
 ; In: Y = how many are wanted, at least 1.
 ; Out: carry set if none fits, or else X = index and Y = how many bytes. Clobbers: A
@@ -109,6 +111,7 @@ counted:
 done:
     rts
 .endproc
+.endif
 
 ; In: A = the units then spent, X = PPUCTRL, Y = length, carry clear.
 .proc add_entry
@@ -155,7 +158,9 @@ next_entry:
     lda vram_queue+2,x
     sta PPUADDR
     ldy vram_queue+3,x
-    bmi next_tile
+    .if .not ::TILE_ROM
+        bmi next_tile
+    .endif
 next_byte:
     spends 1, ::VRAM_UNIT_LIMIT, "queue"
     lda vram_queue+HEADER_SIZE,x
@@ -175,6 +180,7 @@ entry_done:
 done:
     rts
 
+.if .not ::TILE_ROM
 next_tile:
     spends ::VRAM_TILE_UNITS, ::VRAM_UNIT_LIMIT, "queue"
     .repeat ::TILE_BYTES, byte
@@ -187,6 +193,7 @@ next_tile:
     tax
     iny
     bne next_tile
-    .assert >* = >next_entry, lderror, "a branch across a page would cost more than was charged"
     jmp entry_done
+.endif
+    .assert >(* - 1) = >next_entry, lderror, "a branch across a page would cost more than is charged"
 .endproc

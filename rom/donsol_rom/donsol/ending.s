@@ -8,6 +8,7 @@
 .include "hero.inc"
 .include "pad.inc"
 .include "page.inc"
+.include "progress.inc"
 .include "room.inc"
 .include "rules.inc"
 .include "screens.inc"
@@ -30,8 +31,14 @@
 load:
     jsr display_load
     text_area 2, 28
-    open_page ending
-    rts
+    load_address ending
+    ldy hp
+    bne open
+    ldy dungeon
+    beq open
+    load_address ending_with_retry
+open:
+    jmp page_open
 .endproc
 
 .proc update
@@ -78,18 +85,44 @@ alive:
     rts
 .endproc
 
-.proc print_score
+.proc print_game
     lda xp
     jsr text_add_number
     print " XP, "
     jmp setup_print
 .endproc
 
+.proc print_score
+    print "SCORE "
+    lda score
+    jsr text_add_number
+    lda best_before
+    cmp score
+    bcc beaten
+    print " - BEST "
+    lda best_before
+    jmp text_add_number
+beaten:
+    print {" ", STAR, " NEW BEST"}
+    rts
+.endproc
+
 .rodata
-ending:
-    button 22, print_new, new_dungeon
-    button 24, "THE SAME AGAIN", play_enter
-    button 26, "TITLE", title_enter
+.macro end_ending
+    button 27, "TITLE", title_enter
     line   17, print_fate
-    line   19, print_score
+    line   19, print_game
+    line   21, print_score
     end_page
+.endmacro
+
+ending:
+    button 23, print_new, new_dungeon
+    button 25, "THE SAME AGAIN", progress_begin_game
+    end_ending
+
+; A numbered dungeon can be won, so after a death there the first choice is to go back in.
+ending_with_retry:
+    button 23, "TRY AGAIN", progress_begin_game
+    button 25, print_new, new_dungeon
+    end_ending

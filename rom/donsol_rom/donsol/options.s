@@ -1,68 +1,47 @@
-; The options and the entry of a code, which take the place of the title's menu.
+; The options, the entry of a code and the question before erasing, in place of the title's menu.
 
 .include "nes.inc"
-.include "deal_code.inc"
-.include "pad.inc"
-.include "page.inc"
+.include "flows.inc"
+.include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
-.include "sound.inc"
-.include "text.inc"
-
-.import random_stir
 
 CODE_ROW = 19
 
 .code
 
 .proc options_enter
-    set_screen Screen::OPTIONS, update_options, page_draw
-    open_page options
-    rts
-.endproc
-
-.proc update_options
-    lda pad_held
-    jsr random_stir
-    jsr page_update
-    bcc done
-    if_pressed PAD_START, start
-    if_pressed PAD_B, back
-done:
+    open_menu Screen::OPTIONS, options, title_start_game, back
     rts
 .endproc
 
 .proc type_code
-    set_screen Screen::CODE_ENTRY, update_code, page_draw
-    open_page code_page
-    lda #CODE_ROW
-    jmp code_entry_open
+    open_code_entry Screen::CODE_ENTRY, code_page, CODE_ROW, title_start_game, back
+    rts
 .endproc
 
-.proc update_code
-    if_pressed PAD_START, start
-    if_pressed PAD_A, back
-    if_pressed PAD_B, cancel
-    jmp code_entry_update
-cancel:
+.proc ask_to_erase
+    open_menu Screen::ERASE, erase_page, back, back
+    rts
+.endproc
+
+.proc erase
+    jsr progress_erase
+    jsr progress_restore_options
     jsr code_forget
 .endproc
-.assert * = back, error, "update_code falls through"
+.assert * = back, error, "erase falls through"
 
 .proc back
     play_effect EFFECT_CHOOSE
     jmp title_show_menu
 .endproc
 
-.proc start
-    jmp title_start_game
-.endproc
-
 .proc switch_redeal
     lda free_redeal
     eor #1
     sta free_redeal
-    rts
+    jmp progress_note_options
 .endproc
 
 .proc print_redeal
@@ -73,12 +52,20 @@ cancel:
 
 .rodata
 options:
-    button 17, "TYPE A CODE", type_code
-    choice 19, print_redeal, switch_redeal
-    choice 21, theme_print_switch, theme_switch
-    button 23, "BACK", title_show_menu
-    line   15, ""
+    button 15, "TYPE A CODE", type_code
+    choice 17, print_redeal, switch_redeal
+    choice 19, theme_print_switch, progress_switch_music
+    button 21, "ERASE SAVE", ask_to_erase
+    button 23, "BACK", back
     line   25, ""
+    end_page
+
+erase_page:
+    button 21, "NO, KEEP", back
+    button 23, "YES, ERASE", erase
+    line   15, "ERASE GAME"
+    line   17, "AND RECORDS"
+    line   19, ""
     end_page
 
 code_page:

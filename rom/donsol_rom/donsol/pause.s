@@ -3,14 +3,11 @@
 .include "nes.inc"
 .include "art.inc"
 .include "bounds.inc"
-.include "display.inc"
-.include "pad.inc"
-.include "page.inc"
+.include "flows.inc"
+.include "progress.inc"
 .include "screens.inc"
-.include "sound.inc"
-.include "text.inc"
 
-RULES_PAGES = 4
+RULES_PAGES = 5
 RULES_LINES = 6
 
 .zeropage
@@ -19,47 +16,30 @@ rules_page: .res 1
 .code
 
 .proc pause_enter
-    set_screen Screen::PAUSE, update_pause, page_draw
-    jsr load_page
-    open_page pause
+    open_pause Screen::PAUSE, pause, play_resume
     rts
-.endproc
-
-.proc update_pause
-    jsr page_update
-    bcc done
-    if_pressed PAD_START | PAD_B, resume
-done:
-    rts
-resume:
-    jmp play_resume
 .endproc
 
 .proc credits_enter
-    set_screen Screen::CREDITS, update_credits, page_draw
-    jsr load_page
-    open_page credits
+    open_credits Screen::CREDITS, credits, title_enter
     rts
 .endproc
 
-.proc update_credits
-    if_pressed PAD_A | PAD_B | PAD_START, leave
-    rts
-leave:
+.proc quit
+    jsr progress_set_aside
     jmp title_enter
-.endproc
-
-.proc load_page
-    play_effect EFFECT_CHOOSE
-    load_screen art_page
-    text_area 3, 26
-    rts
 .endproc
 
 .proc turn_rules
     clc
     adc rules_page
-    and #RULES_PAGES - 1
+    bpl not_before
+    lda #RULES_PAGES - 1
+not_before:
+    cmp #RULES_PAGES
+    bcc store
+    lda #0
+store:
     sta rules_page
     rts
 .endproc
@@ -94,15 +74,15 @@ leave:
 pause:
     button 20, "RESUME", play_resume
     choice 22, print_rules_number, turn_rules
-    choice 24, theme_print_switch, theme_switch
-    button 26, "QUIT TO TITLE", title_enter
+    choice 24, theme_print_switch, progress_switch_music
+    button 26, "QUIT TO TITLE", quit
     line    4, "- PAUSED -"
     .repeat RULES_LINES, number
         line 7 + 2 * number, .ident(.sprintf("print_rule%d", number))
     .endrepeat
     end_page
 
-first_rules: .byte 0, RULES_LINES, 2 * RULES_LINES, 3 * RULES_LINES
+first_rules: .byte 0, RULES_LINES, 2 * RULES_LINES, 3 * RULES_LINES, 4 * RULES_LINES
 rules:
     string "LIVE THROUGH 54 CARDS."
     string "# POTIONS HEAL YOU."
@@ -131,6 +111,13 @@ rules:
     string "HARD: ONLY IF NO MONSTER"
     string "EXPERT: NEVER"
     string "REDEAL: FREE UNTIL A PICK"
+
+    string "YOUR SCORE IS YOUR XP."
+    string "A WIN ADDS 3 FOR EACH HP"
+    string "THAT YOU HAVE LEFT, AND A"
+    string "BONUS OF 120, LESS ALL THE"
+    string "HP THAT YOU LOST ON THE"
+    string "WAY, HEALED OR NOT."
 .assert * - rules = 2 * RULES_PAGES * RULES_LINES, error, "each page has all its lines"
 
 credits:

@@ -1,23 +1,23 @@
-; The controls during a game.
+; A game from its deal to the last look at its room. moves.s makes the moves.
 
 .include "nes.inc"
-.include "bounds.inc"
-.include "deck.inc"
+.include "hero.inc"
+.include "mood.inc"
+.include "moves.inc"
 .include "pad.inc"
 .include "page.inc"
+.include "progress.inc"
 .include "room.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "setup.inc"
 .include "sound.inc"
 
-.import room_page, unseen_open
-.importzp room_refusal
+.import unseen_open
 
 LAST_LOOK_FRAMES = 150
 
-.zeropage
-cursor:       .res 1
+.bss
 unseen_shown: .res 1
 frames_left:  .res 1
 
@@ -25,17 +25,22 @@ frames_left:  .res 1
 
 ; In: deal_code and the options.
 .proc play_enter
-    lda #0
-    sta cursor
     jsr rules_start
     play_effect EFFECT_START
+    lda #TUNE_SILENCE           ; the theme starts anew, even if the demonstration had it too
+    jsr theme_end_with
 .endproc
-.assert * = play_resume, error, "play_enter falls through"
+.assert * = play_continue, error, "play_enter falls through"
+
+; In: the whole state of a game that is under way.
+.proc play_continue
+    jsr moves_begin
+.endproc
+.assert * = play_resume, error, "play_continue falls through"
 
 .proc play_resume
     set_screen Screen::PLAYING, update, room_draw
-    lda #TUNE_DUNGEON
-    jsr theme_play
+    jsr mood_play
     jsr room_load
 .endproc
 .assert * = show_room_text, error, "play_resume falls through"
@@ -43,104 +48,44 @@ frames_left:  .res 1
 .proc show_room_text
     lda #0
     sta unseen_shown
-    sta room_refusal
-    open_page room_page
-    rts
+    jmp room_text_open
 .endproc
 
 .proc update
     lda pad_pressed
     beq done
-    lda #0
-    sta room_refusal
     lda unseen_shown
     beq act
     jsr show_room_text          ; any button closes the list, and all but Select also act
     if_pressed PAD_SELECT, done
 act:
-    if_pressed PAD_A, pick
-    if_pressed PAD_B, run
     if_pressed PAD_START, pause
     if_pressed PAD_SELECT, show_unseen
-    jsr pad_step_across
-    beq redraw
-    clc
-    adc cursor
-    and #ROOM_SIZE - 1
-    sta cursor
-    set_stale STALE_SPRITES
-    play_effect EFFECT_MOVE
-redraw:
-    lda #CURSOR_LINES
-    jmp page_redraw
+    jsr moves_press
+    bcc done
+    jsr progress_note_move
+    jsr moves_game_is_over
+    beq end_game
+done:
+    rts
 pause:
     jmp pause_enter
 show_unseen:
     inc unseen_shown
     play_effect EFFECT_CHOOSE
     jmp unseen_open
-done:
-    rts
 .endproc
 
-.proc run
-    jsr rules_run
-    cmp #Event::RAN
-    beq ran
-    sta room_refusal
-    always bne, report
-ran:
-    inc room_rests              ; a shuffle takes most of a frame
-    jsr cards_sweep
-    lda #Event::RAN
-.endproc
-.assert * = report, error, "run falls through"
-
-; In: A = the Event of a move.
-.proc report
-    tax
-    lda event_effects - 1,x
-    sta sound_effect
-    lda #STATE_LINES
-    jmp page_redraw
-.endproc
-
-.proc pick
-    ldx cursor
-    jsr rules_pick
-    cmp #Event::REFUSED_EMPTY
-    beq report
-    pha
-    jsr report
-    jsr best_note
-    pla
-    cmp #Event::DIED
-    beq died
-    pha
-    jsr cards_picked
-    pla
-    cmp #Event::WON
-    beq won
-    jmp effect_start
-
-died:
-    lda #Event::HIT
-    jsr effect_start
+.proc end_game
     ldx #Screen::LOST
-    ldy #TUNE_DEATH
-    always bne, end_game
-won:
-    lda #Event::HEALED
-    jsr effect_start
+    lda hp
+    beq store
     ldx #Screen::WON
-    ldy #TUNE_VICTORY
-end_game:
+store:
     stx screen
-    tya
-    jsr theme_end_with
     store_address last_look, main_update
 .endproc
-.assert * = keep_looking, error, "pick falls through"
+.assert * = keep_looking, error, "end_game falls through"
 
 .proc keep_looking
     lda #LAST_LOOK_FRAMES
@@ -158,11 +103,3 @@ end_game:
 leave:
     jmp ending_enter
 .endproc
-
-.rodata
-; By Event, from HEALED on.
-event_effects:
-    .byte EFFECT_HEAL, EFFECT_WASTE, EFFECT_EQUIP, EFFECT_HIT, EFFECT_BLOCK, EFFECT_BREAK
-    .byte EFFECT_RUN, EFFECT_SLAIN, EFFECT_START
-    .byte EFFECT_REFUSE, EFFECT_REFUSE, EFFECT_REFUSE, EFFECT_REFUSE
-.assert * - event_effects = Event::COUNT - 1, error, "one for each event"

@@ -6,16 +6,14 @@
 .include "deck.inc"
 .include "display.inc"
 .include "hero.inc"
-.include "main.inc"
+.include "mood.inc"
+.include "moves.inc"
 .include "page.inc"
 .include "room.inc"
 .include "rules.inc"
-.include "sprites.inc"
+.include "screens.inc"
 .include "text.inc"
-
-TORCH_FLAME = 0
-TORCH_X = 2
-TORCH_Y = 84
+.include "tint.inc"
 
 .zeropage
 room_stale: .res 1
@@ -29,11 +27,12 @@ seen:       .res HERO_SIZE + 1 + ROOM_SIZE
     load_screen art_room
     lda #ROOM_SCROLL
     sta display_scroll_x
-    ldy #TORCH_FLAME
-    add_sprite art_flames, TORCH_X, TORCH_Y
-    ldy #TORCH_FLAME
-    add_sprite art_flames, 256 - 8 - TORCH_X
-    jsr sprites_keep
+    jsr motion_stop
+    lda screen
+    cmp #Screen::HOW_TO
+    bne loaded
+    jsr moves_forget
+loaded:
     text_area CARDS_COLUMN, 27
     lda #STALE_NUMBERS | STALE_CARDS | STALE_SPRITES
     ora #STALE_HP_GAUGE | STALE_SP_GAUGE | STALE_XP_GAUGE
@@ -66,24 +65,46 @@ seen:       .res HERO_SIZE + 1 + ROOM_SIZE
     bcc look
     rts
 look:
-    watch hp, 0, STALE_NUMBERS | STALE_HP_GAUGE
-    watch shield, 1, STALE_NUMBERS | STALE_SP_GAUGE
-    watch shield_wear, 2, STALE_NUMBERS
+    watch hp, 0, STALE_NUMBERS | STALE_SPRITES
+    watch shield, 1, STALE_NUMBERS | STALE_SPRITES
+    watch shield_wear, 2, STALE_NUMBERS | STALE_SPRITES
     watch potion_sick, 3, STALE_HP_GAUGE
     watch xp, 4, STALE_NUMBERS | STALE_XP_GAUGE
     .repeat ::ROOM_SIZE, slot
         watch room+slot, 5+slot, STALE_CARDS
     .endrepeat
+    jsr motion_step
+    jsr hud_drain
+    jsr choose_tint
     lda room_stale
     bne draw_parts
-    jmp page_draw
+    jsr page_draw
+    jmp tint_draw
 
 draw_parts:
     inc main_busy
     jsr hud_draw_numbers
     jsr cards_draw
-    jsr page_draw
+    jsr flash_draw
     jsr hud_draw_gauges
-    jsr cards_upload
-    jmp effect_draw
+    jsr page_draw
+    jsr tint_draw
+    jmp room_sprites_draw
+.endproc
+
+; A new room keeps the colour of the old one until its cards turn up.
+.proc choose_tint
+    lda screen
+    cmp #Screen::HOW_TO
+    beq done
+    lda move_dealt
+    beq follow_game
+    lda motion_age
+    cmp #REVEAL_FRAME
+    bcc done
+follow_game:
+    jsr mood_tint
+    sta tint
+done:
+    rts
 .endproc

@@ -6,6 +6,7 @@
 .include "cells.inc"
 .include "deck.inc"
 .include "hero.inc"
+.include "mood.inc"
 .include "room.inc"
 .include "rules.inc"
 .include "text.inc"
@@ -14,17 +15,14 @@
 .importzp vram_length
 
 NUMBERS_ROW = 3
-GAUGES_ROW = 4
-HP_COLUMN = 3
 SP_COLUMN = 13
 XP_COLUMN = 23
-GAUGE_TILES = 7
-STEPS_A_TILE = 3                ; so a gauge has MAX_HP steps
-HUD_HP_AT = NAMETABLE + NUMBERS_ROW * ROW + HP_COLUMN + 5
+HP_NUMBER_COLUMN = HP_COLUMN + 5
+HUD_HP_AT = NAMETABLE + NUMBERS_ROW * ROW + HP_NUMBER_COLUMN
 HUD_SP_AT = NAMETABLE + NUMBERS_ROW * ROW + SP_COLUMN + 3
 HUD_XP_AT = NAMETABLE + NUMBERS_ROW * ROW + XP_COLUMN + 5
-NUMBERS_UNITS = 3 * VRAM_ENTRY_UNITS + 2 + 4 + 2
 cell_units UNUSED, PAINT_UNITS, GAUGE_TILES, 1
+NUMBERS_UNITS = 3 * VRAM_ENTRY_UNITS + 2 + 4 + 2 + PAINT_UNITS
 GAUGE_UNITS = GAUGE_TILES + VRAM_ENTRY_UNITS + PAINT_UNITS
 
 ; The first cell of each row of the picture "gauges", which runs from empty to full.
@@ -38,6 +36,11 @@ GAUGE_UNITS = GAUGE_TILES + VRAM_ENTRY_UNITS + PAINT_UNITS
 .zeropage
 steps: .res 1
 gauge: .res 1
+
+.bss
+hud_hp:     .res 1              ; the steps of these two gauges, which lag behind after a move
+hud_shield: .res 1
+.assert hud_shield = hud_hp + 1, error, "`approach` takes either by its index"
 
 .code
 
@@ -57,6 +60,11 @@ draw:
     store_address HUD_HP_AT, vram_address
     lda hp
     jsr queue_number
+    ldy hp
+    cpy #LOW_HP + 1
+    bcs hp_drawn
+    jsr redden_hp
+hp_drawn:
     store_address HUD_XP_AT, vram_address
     lda xp
     jsr queue_number
@@ -72,7 +80,26 @@ draw:
     always bpl, put_number
 .endproc
 
-; In: A = 0 to 99, vram_address.
+; In: Y = the HP, X = the index in the queue that follows its number.
+.proc redden_hp
+    .assert LOW_HP < 10, error, "it is one digit"
+    lda art_hud_red + '0' - ' ',y
+    sta vram_queue-1,x
+    ldx art_hud_red_palettes
+    bmi done
+    lda #HP_NUMBER_COLUMN
+    sta cell_column
+    lda #NUMBERS_ROW
+    sta cell_row
+    lda #1
+    sta cell_columns
+    sta cell_rows
+    jmp cell_paint
+done:
+    rts
+.endproc
+
+; In: A = 0 to 99, vram_address. Out: X = the index in the queue that follows.
 .proc queue_number
     pha
     ldy #2
@@ -110,6 +137,46 @@ put_tens:
     rts
 .endproc
 
+; Moves the gauges on by one frame, whether or not there is time to draw them. Clobbers: A, X, Y
+.proc hud_drain
+    ldx #0
+    lda hp
+    jsr approach
+    inx
+    lda shield
+    asl
+.endproc
+.assert * = approach, error, "hud_drain falls through"
+
+; A gauge covers a quarter of the way in each frame, so even a full one is empty in nine.
+; In: A = the steps that it is due to show, X = 0 for HP or 1 for the shield.
+.proc approach
+    cmp hud_hp,x
+    beq done
+    ldy motion_age
+    cpy #PICK_FRAMES
+    bcs store
+    sec
+    sbc hud_hp,x
+    bmi quarter                 ; shifting rounds down, which is away from 0 only for a loss
+    clc
+    adc #3
+quarter:
+    .repeat 2
+        cmp #$80
+        ror
+    .endrepeat
+    clc
+    adc hud_hp,x
+store:
+    sta hud_hp,x
+    lda room_stale
+    ora gauge_parts,x
+    sta room_stale
+done:
+    rts
+.endproc
+
 ; Clobbers: A, X, Y
 .proc hud_draw_gauges
     unless_stale STALE_HP_GAUGE, shield_gauge
@@ -118,15 +185,14 @@ put_tens:
     beq well
     ldy #Gauge::SICK
 well:
-    lda hp
+    lda hud_hp
     ldx #HP_COLUMN
     jsr draw_gauge
     bcs done
     set_fresh STALE_HP_GAUGE
 shield_gauge:
     unless_stale STALE_SP_GAUGE, xp_gauge
-    lda shield
-    asl
+    lda hud_shield
     ldy #Gauge::SP
     ldx #SP_COLUMN
     jsr draw_gauge
@@ -191,6 +257,7 @@ done:
 .endproc
 
 .rodata
+gauge_parts: .byte STALE_HP_GAUGE, STALE_SP_GAUGE
 ; The rank of a monster, by its value.
 wear_marks: .byte "  23456789", TEN, "J Q K A   ", STAR
 xp_steps:

@@ -2,8 +2,9 @@
 
 .include "main.inc"
 
-.global credits_enter, ending_enter, how_to_enter, options_enter, pause_enter
-.global play_enter, play_resume, title_enter, title_show_menu, title_start_game
+.global credits_enter, demo_enter, ending_enter, how_to_enter, map_enter, options_enter
+.global pause_enter, play_continue, play_enter, play_resume
+.global title_enter, title_show_menu, title_start_game
 
 .enum Screen
     TITLE
@@ -15,4 +16,7 @@
     HOW_TO
     CREDITS
     PAUSE
+    MAP
+    ERASE
+    DEMO
 .endenum

@@ -1,4 +1,4 @@
-; What the player chose besides the rules' options, and the best scores. See setup.s.
+; What the player chose besides the rules' options. See setup.s.
 
-.global best_note, best_print, difficulty_print, dungeon_choose_code, dungeon_step, setup_print
+.global difficulty_print, difficulty_step, dungeon_choose_code, dungeon_step, setup_print
 .globalzp dungeon

@@ -1,22 +1,17 @@
-; The choice of a proven dungeon, the best scores, and the words for a game's set-up.
+; The choice of a proven dungeon, and the words for a game's set-up.
 
 .include "nes.inc"
 .include "deal_code.inc"
-.include "deck.inc"
 .include "rules.inc"
 .include "setup.inc"
 .include "text.inc"
 
-.export best_xp
 .import dungeon_codes
 .importzp DUNGEON_COUNT
 
 .zeropage
 dungeon: .res 1                 ; 1 to DUNGEON_COUNT, or 0 for none
 codes:   .res 2
-
-.segment "KEPT"
-best_xp: .res Difficulty::COUNT ; only a win earns CARD_COUNT
 
 .code
 
@@ -73,36 +68,12 @@ next_byte:
     rts
 .endproc
 
-; Clobbers: A, X
-.proc best_note
-    ldx difficulty
-    lda xp
-    cmp best_xp,x
-    bcc done
-    sta best_xp,x
-done:
-    rts
-.endproc
-
-; Clobbers: A, X, Y
-.proc best_print
-    ldx difficulty
-    lda best_xp,x
-    bne played
-    print "PRESS START"
-    rts
-played:
-    pha
-    pha
-    print "BEST "
-    pla
-    jsr text_add_number
-    print " XP"
-    pla
-    cmp #CARD_COUNT
-    bne done
-    print {" ", STAR}
-done:
+; In: A = 1 or -1. Clobbers: A
+.proc difficulty_step
+    clc
+    adc difficulty
+    and #Difficulty::COUNT - 1
+    sta difficulty
     rts
 .endproc
 

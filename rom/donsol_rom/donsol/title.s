@@ -6,6 +6,7 @@
 .include "display.inc"
 .include "pad.inc"
 .include "page.inc"
+.include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "setup.inc"
@@ -13,20 +14,22 @@
 .include "sprites.inc"
 .include "text.inc"
 
-.export game_init
 .import random_stir
 
 DUNGEON_ITEM = 1
 BRAZIER_FLAME = 1
 BRAZIER_X = 24
 BRAZIER_Y = 128
+IDLE_FRAMES = 1680              ; before the demonstration: the theme has then been heard once
+
+.bss
+idle_left: .res 2
 
 .code
 
-game_init = title_enter
-
-; The options stay as they were, and a typed code is forgotten.
+; The options are the saved ones, and a typed code is forgotten.
 .proc title_enter
+    jsr progress_restore_options
     jsr code_forget
     lda #TUNE_TITLE
     jsr theme_play
@@ -43,10 +46,44 @@ game_init = title_enter
 .proc title_show_menu
     set_screen Screen::TITLE, update, page_draw
     open_page menu
+.endproc
+.assert * = wake, error, "title_show_menu falls through"
+
+; Clobbers: A
+.proc wake
+    store_address IDLE_FRAMES, idle_left
+    rts
+.endproc
+
+; Counts the frames in which the title only waits. It keeps a code for as long as it takes.
+; Out: Z set if the time is up. Clobbers: A
+.proc count_idle_frame
+    jsr code_is_given
+    ora pad_held
+    ora pad_pressed
+    bne busy
+    lda ready
+    beq busy
+    lda idle_left
+    bne same_page
+    dec idle_left+1
+same_page:
+    dec idle_left
+    lda idle_left
+    ora idle_left+1
+    rts
+busy:
+    jsr wake
+    .assert >IDLE_FRAMES <> 0, error, "it leaves Z clear"
     rts
 .endproc
 
 .proc update
+    jsr count_idle_frame
+    bne awake
+    jmp demo_enter
+awake:
+    jsr progress_note_options
     lda pad_held
     jsr random_stir
     lda page_item
@@ -54,23 +91,49 @@ game_init = title_enter
     bne act
     jsr pad_repeat
 act:
+    jsr pad_step_down
+    beq work_menu
+    lda #PAGE_WHOLE             ; the hint follows the pointers
+    jsr page_redraw
+work_menu:
     jsr page_update
     bcc done
     if_pressed PAD_START, title_start_game
+    if_pressed PAD_SELECT, map
+    jsr progress_is_under_way
+    bcc done
+    if_pressed PAD_B, continue
 done:
     rts
+map:
+    jmp map_enter
+continue:
+    play_effect EFFECT_CHOOSE
+    jmp progress_continue
 .endproc
 
 .proc title_start_game
     jsr dungeon_choose_code
-    jmp play_enter
+    jmp progress_begin_game
 .endproc
 
-.proc change_difficulty
-    clc
-    adc difficulty
-    and #Difficulty::COUNT - 1
-    sta difficulty
+; The last line tells of what has no place in the menu.
+.proc print_hint
+    lda page_item
+    cmp #DUNGEON_ITEM
+    beq map
+    jsr progress_is_under_way
+    bcs continue
+    ldx difficulty
+    lda best_scores,x
+    bne map
+    print "PRESS START"
+    rts
+map:
+    print "SELECT: MAP"
+    rts
+continue:
+    print "B: CONTINUE"
     rts
 .endproc
 
@@ -91,10 +154,10 @@ proven:
 
 .rodata
 menu:
-    choice 15, difficulty_print, change_difficulty
+    choice 15, difficulty_print, difficulty_step
     choice 17, print_dungeon, dungeon_step
     button 19, "OPTIONS", options_enter
     button 21, "HOW TO PLAY", how_to_enter
     button 23, "CREDITS", credits_enter
-    line   25, best_print
+    line   25, print_hint
     end_page

@@ -2,14 +2,11 @@
 
 .include "nes.inc"
 .include "art.inc"
-.include "display.inc"
+.include "flows.inc"
 .include "pad.inc"
-.include "page.inc"
 .include "rules.inc"
 .include "screens.inc"
-.include "sound.inc"
 .include "table.inc"
-.include "text.inc"
 
 LESSON_COUNT = 6
 
@@ -17,13 +14,6 @@ LESSON_COUNT = 6
 lesson: .res 1
 
 .code
-
-; Clobbers: A, X, Y
-.proc page_load
-    load_screen art_page
-    text_area 3, 26
-    rts
-.endproc
 
 ; The lessons lie under a slot with one card of each type.
 .proc how_to_enter
@@ -71,7 +61,9 @@ done:
 
 .proc update_how_to
     jsr page_update
-    bcs update_credits
+    bcc done
+    if_pressed PAD_A | PAD_B | PAD_START, leave
+done:
     rts
 .endproc
 
@@ -84,38 +76,18 @@ done:
     rts
 .endproc
 
-.proc credits_enter
-    set_screen Screen::CREDITS, update_credits, page_draw
-    jsr page_load
-    open_page credits
-    rts
-.endproc
-
-.proc update_credits
-    if_pressed PAD_A | PAD_B | PAD_START, leave
-    rts
-.endproc
-
 .proc leave
     jmp title_enter
 .endproc
 
-.proc pause_enter
-    set_screen Screen::PAUSE, update_pause, page_draw
-    play_effect EFFECT_CHOOSE
-    jsr page_load
-    open_page pause
+.proc credits_enter
+    open_credits Screen::CREDITS, credits, title_enter
     rts
 .endproc
 
-.proc update_pause
-    jsr page_update
-    bcc done
-    if_pressed PAD_START | PAD_B, resume
-done:
+.proc pause_enter
+    open_pause Screen::PAUSE, pause, play_resume
     rts
-resume:
-    jmp play_resume
 .endproc
 
 .rodata

@@ -2,7 +2,7 @@
 
 .include "main.inc"
 
-.global credits_enter, death_enter, how_to_enter, page_load, pause_enter, play_enter, play_resume
+.global credits_enter, death_enter, how_to_enter, pause_enter, play_enter, play_resume
 .global setup_enter, title_enter, title_start_game
 
 .enum Screen

@@ -1,17 +1,12 @@
 ; The set-up of a game, and the entry of a code.
 
 .include "nes.inc"
+.include "art.inc"
 .include "bounds.inc"
-.include "deal_code.inc"
-.include "pad.inc"
-.include "page.inc"
+.include "flows.inc"
 .include "rules.inc"
 .include "screens.inc"
-.include "sound.inc"
 .include "table.inc"
-.include "text.inc"
-
-.import random_stir
 
 FEWEST = 2                      ; seats or decks; each goes through three values
 FIRST_SEAT_ITEM = 1
@@ -20,49 +15,18 @@ CODE_ROW = 19
 .code
 
 .proc setup_enter
-    jsr page_load
+    load_page_screen
 .endproc
 .assert * = show_setup, error, "setup_enter falls through"
 
 .proc show_setup
-    set_screen Screen::SETUP, update_setup, page_draw
-    open_page setup
+    open_menu Screen::SETUP, setup, title_start_game, title_enter
     rts
-.endproc
-
-.proc update_setup
-    lda pad_held
-    jsr random_stir
-    jsr page_update
-    bcc done
-    if_pressed PAD_START, start
-    if_pressed PAD_B, back
-done:
-    rts
-back:
-    jmp title_enter
 .endproc
 
 .proc type_code
-    set_screen Screen::CODE_ENTRY, update_code, page_draw
-    open_page code_page
-    lda #CODE_ROW
-    jmp code_entry_open
-.endproc
-
-.proc update_code
-    if_pressed PAD_START, start
-    if_pressed PAD_A, keep
-    if_pressed PAD_B, cancel
-    jmp code_entry_update
-cancel:
-    jsr code_forget
-keep:
-    jmp show_setup
-.endproc
-
-.proc start
-    jmp title_start_game
+    open_code_entry Screen::CODE_ENTRY, code_page, CODE_ROW, title_start_game, show_setup
+    rts
 .endproc
 
 ; The decks follow the seats, until they are changed themselves.

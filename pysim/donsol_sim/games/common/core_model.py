@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from donsol_sim import Button, Case, Claim, Console, Finding, Model, Step
 
 from . import uniformity
-from .menus import Outcome, Presses, Ui, Wait
+from .menus import Outcome, Presses, Restart, Ui, Wait
 from .shuffle import roll, seeded
 
 OTHER_PAD = "pad"  # A move: from here on, the other pad is used.
@@ -71,13 +71,17 @@ class CoreModel(Model, Generic[GameUi]):
         message = f"{len(sigmas)} statistics, all within {worst:.1f} standard deviations of uniform"
         yield Finding("shuffle", worst < uniformity.SIGMA_LIMIT, message, sigmas)
 
-    def _steps(self, presses: Iterable[Button | Wait]) -> Iterator[Step]:
+    def _steps(self, presses: Iterable[Button | Wait | Restart]) -> Iterator[Step]:
         for press in presses:
             did = self.ui.outcome = Outcome()
             if isinstance(press, Wait):
                 self.ui.wait()
                 pads, frames = (0, 0), press.frames
+            elif isinstance(press, Restart):
+                self.ui.restart(press)
+                pads, frames = (0, 0), 0
             else:
                 self.ui.press(press)
                 pads, frames = (0, press) if self.uses_pad_2 else (press, 0), 1
-            yield Step(*pads, frames, did.label, did.counts, did.effect, did.tune, did.pause)
+            step = Step(*pads, frames, did.label, did.counts, did.effect, did.tune, did.pause)
+            yield step._replace(reset=press is Restart.RESET, power_cycle=press is Restart.POWER)

@@ -4,6 +4,7 @@ A `Ui` is what the player has in front of them. It takes one press at a time, as
 """
 
 from collections.abc import Callable, Iterator
+from enum import Enum
 from typing import NamedTuple
 
 from donsol_sim import Button
@@ -40,7 +41,12 @@ class Wait(NamedTuple):
     frames: int
 
 
-Presses = Iterator[Button | Wait]
+class Restart(Enum):
+    RESET = "reset"
+    POWER = "power"  # Off, and on again.
+
+
+Presses = Iterator[Button | Wait | Restart]
 
 
 class Outcome:
@@ -68,6 +74,10 @@ class Ui:
 
     def wait(self) -> None:
         """Enough time has passed for what the cartridge does by itself."""
+
+    def restart(self, how: Restart) -> None:
+        """The core forgets all that a game does not save."""
+        self.theme, self.item = SILENCE, 0
 
     def deal(self) -> None:
         """Begins the game of `code`."""
@@ -112,12 +122,12 @@ class Ui:
     def play_jingle(self, tune: str) -> None:
         self.theme, self.outcome.tune = SILENCE, tune
 
-    def music_switch(self, row: int) -> Line:
-        def switch(_: int) -> None:
-            self.music_is_on = not self.music_is_on
-            self.outcome.tune = self.theme if self.music_is_on else SILENCE
+    def switch_music(self, _: int = 1) -> None:
+        self.music_is_on = not self.music_is_on
+        self.outcome.tune = self.theme if self.music_is_on else SILENCE
 
-        return Line(row, f"music {'on' if self.music_is_on else 'off'}", turn=switch)
+    def music_switch(self, row: int) -> Line:
+        return Line(row, f"music {'on' if self.music_is_on else 'off'}", turn=self.switch_music)
 
 
 def across(distance: int, places: int) -> list[Button]:
@@ -134,6 +144,10 @@ def go_to(ui: Ui, item: int) -> list[Button]:
 
 def choose(ui: Ui, item: int) -> list[Button]:
     return [*go_to(ui, item), Button.A]
+
+
+def item_with(ui: Ui, words: str) -> int:
+    return next(n for n, line in enumerate(ui.page().items) if words in line.text)
 
 
 def type_code(code: int) -> Iterator[Button]:

@@ -7,19 +7,20 @@ from donsol_sim import Claim, Console, Finding, Plan, Screen
 
 from ..common.core_model import CoreModel
 from ..common.menus import Presses
-from . import cards, claims, planner, scenes, script
+from . import cards, claims, planner, save_check, scenes, script
 from .cards import CARD_COUNT, EMPTY
 from .ui import Ui, View
 
 LOST, WON = 2, 3
 SCREENS = {View.TITLE: 0, View.ROOM: 1, View.UNSEEN: 1, View.OPTIONS: 4, View.CODE_ENTRY: 5}
 SCREENS |= {View.HOW_TO: 6, View.CREDITS: 7, View.PAUSE: 8}
+SCREENS |= {View.MAP: 9, View.ERASE: 10, View.DEMO: 11}
 IN_A_GAME = {View.ROOM, View.UNSEEN, View.PAUSE, View.ENDING}
 
 
 class Donsol(CoreModel[Ui]):
-    def __init__(self) -> None:
-        super().__init__(Ui())
+    def __init__(self, ui: Ui | None = None) -> None:
+        super().__init__(ui or Ui())
 
     def plan(self, seed: int) -> Plan:
         return planner.plan(seed)
@@ -30,10 +31,13 @@ class Donsol(CoreModel[Ui]):
     def presses_for(self, word: str) -> Presses:
         return script.presses_for(self.ui, word)
 
+    def check(self, nes: Console) -> None:
+        save_check.assert_holds(nes.save_bytes(), self.ui.progress)
+
     def ram(self) -> dict[str | int, Any]:
         ui, game = self.ui, self.ui.game
         fields: dict[str | int, Any] = {"deal_code": ui.code}
-        if ui.view in IN_A_GAME:
+        if ui.view in IN_A_GAME or ui.view is View.DEMO:
             hero = game.hero
             fields |= {"hp": hero.hp, "shield": hero.shield, "shield_wear": hero.wear}
             fields |= {"potion_sick": hero.potion_sick, "ran_last": game.ran_last, "xp": game.xp}

@@ -7,13 +7,13 @@ tour of some menus follows each.
 
 import random
 
-from donsol_sim import DonsolError, Plan
+from donsol_sim import Plan
 
 from ..common.core_model import BUTTON_WORDS, OTHER_PAD
+from .dungeon_map import DUNGEON_COUNT
 from .rules import RUN, Difficulty, Game, new_game
-from .script import MOVE_WORDS, script_for
-from .solver import play_out, solve
-from .ui import DUNGEON_COUNT
+from .script import MOVE_WORDS, script_for, winning_line
+from .solver import play_out
 
 ROOM_LIMIT = 200
 RUN_CHANCE = 0.3
@@ -25,14 +25,28 @@ MASHED_BUTTONS = 24
 # What follows the games, by the seed's remainder. N is any dungeon. The first four lie on the edges
 # of the cartridge's table of codes.
 TOURS = (
+    "dungeon:65 1 reset continue 2 reset dungeon:0 map",
+    "dungeon:1 rules 2 power title power continue rush again",
+    "dungeon:100 rush next title power map",
+    "dungeon:64 rush wait next 1 options continue power rush again map",
+    "door:N win again rush power map erase power map",
+    "dungeon:N credits demo:2 start",
+    "dungeon:N new:A5 options erase reset",
+    "dungeon:N dungeon:0 rush demo:1 start",
+    "howto demo:99",
+    "options wait power mash",
+    "rules wait rules wait reset mash",
+    "door:1 win next win title power door:1 rush map",
+    *("rush next map mash", "credits mash", "options mash", "mash"),
+)
+LATER_WORDS = {"reset", "power", "continue", "map", "door", "erase", "demo"}  # Than release 1.
+RELEASE_1_TOURS = (
     *("dungeon:65 1", "dungeon:1 rules 2", "dungeon:100 rush next", "dungeon:64 rush wait next"),
-    *("dungeon:N rush title", "dungeon:N credits", "dungeon:N new:A5", "dungeon:N dungeon:0"),
-    *("howto", "options wait", "rules wait rules wait", "title" + " wait" * 8),
-    *("rush next", "credits mash", "options mash", "mash"),
+    *("dungeon:N credits", "howto dungeon:0", "options mash", "mash"),
 )
 
 
-def plan(seed: int) -> Plan:
+def plan(seed: int, tours: tuple[str, ...] = TOURS) -> Plan:
     """Any 16 seeds in a row cover each difficulty, with and without redeal, played both ways."""
     rng = random.Random(seed)
     difficulty, free_redeal = Difficulty(seed % 4), bool(seed // 4 % 2)
@@ -40,7 +54,7 @@ def plan(seed: int) -> Plan:
     for _ in range(DEALS_TRIED):
         start = new_game(rng.getrandbits(32), difficulty, free_redeal)
         redeals = [RUN] * rng.randrange(3) if free_redeal else []
-        line = redeals + _winning_line(play_out(start, redeals))
+        line = redeals + winning_line(play_out(start, redeals), ROOM_LIMIT)
         if len(line) > len(redeals) or not aims_to_win:
             break
     if not aims_to_win:
@@ -60,18 +74,11 @@ def plan(seed: int) -> Plan:
     # A second game shows that nothing is left over from the first. Its code is quick to type.
     words.append(rng.choice(["again", f"new:{rng.choice('012EF')}0000000"]))
     words += rng.choices(MOVE_WORDS, k=SECOND_GAME_MOVES)
-    return script._replace(moves=(*words, *_tour(seed, rng)))
+    return script._replace(moves=(*words, *_tour(tours[seed % len(tours)], rng)))
 
 
-def _winning_line(game: Game) -> list[int]:
-    try:
-        return solve(game, ROOM_LIMIT).moves
-    except DonsolError:  # The rules have been changed beyond it. Careless play still checks them.
-        return []
-
-
-def _tour(seed: int, rng: random.Random) -> list[str]:
-    tour = TOURS[seed % len(TOURS)].replace("N", str(rng.randint(1, DUNGEON_COUNT)))
+def _tour(pattern: str, rng: random.Random) -> list[str]:
+    tour = pattern.replace("N", str(rng.randint(1, DUNGEON_COUNT)))
     mashing = " ".join(rng.choices([*BUTTON_WORDS], k=MASHED_BUTTONS))
     # The second game may be over already, and these two words need one that is under way.
     fresh = ["new:1"] * tour.startswith(("rules", "rush"))

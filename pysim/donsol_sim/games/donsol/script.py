@@ -5,23 +5,27 @@ Each function here is resumed only after its last press has been made, so it can
 
 from collections.abc import Iterable
 
-from donsol_sim import Button, Plan
+from donsol_sim import Button, DonsolError, Plan
 
-from ..common.menus import Presses, Wait, across, choose, go_to, type_code
+from ..common.menus import Presses, Restart, Wait, across, choose, down, go_to, item_with, type_code
 from ..common.shuffle import format_code, parse_code
+from . import demo
 from .cards import EMPTY
-from .rules import ROOM_SIZE, RUN, Difficulty, Game
-from .ui import DUNGEON_COUNT, Ui, View
+from .dungeon_map import DOORS_A_FLOOR, DUNGEON_COUNT
+from .rules import Difficulty, Game
+from .solver import solve
+from .ui import Ui, View
 from .wording import LESSONS, RULES
 
 MOVE_WORDS = ("1", "2", "3", "4", "run")
 WAIT_FRAMES = 240
+DUNGEON_ROOMS = 2000  # The solver wins each numbered dungeon within so many.
 
 # The items of the menus.
 DIFFICULTY, DUNGEON, OPTIONS, HOW_TO, CREDITS = range(5)
-TYPE_A_CODE, REDEAL, MUSIC, BACK = range(4)
+TYPE_A_CODE, REDEAL, MUSIC, ERASE = range(4)
 RESUME, RULES_PAGE, _, QUIT = range(4)
-NEXT, AGAIN, TITLE = range(3)
+KEEP_ALL, ERASE_ALL = range(2)
 
 
 def script_for(start: Game, moves: Iterable[int]) -> Plan:
@@ -30,6 +34,14 @@ def script_for(start: Game, moves: Iterable[int]) -> Plan:
         f" redeal={'on' if start.free_redeal else 'off'}"
     )
     return Plan(tuple(MOVE_WORDS[move] for move in moves), setup)
+
+
+def winning_line(game: Game, room_limit: int = DUNGEON_ROOMS) -> list[int]:
+    """Empty if none is found."""
+    try:
+        return solve(game, room_limit).moves
+    except DonsolError:  # The rules have been changed beyond it. Careless play still checks them.
+        return []
 
 
 def setting_up(ui: Ui, setup: str) -> Presses:
@@ -52,33 +64,37 @@ def presses_for(ui: Ui, word: str) -> Presses:
     )
     match word.split(":"):
         case [move] if move in MOVE_WORDS and in_room:
-            yield from _move(ui, MOVE_WORDS.index(move))
+            yield from ui.room.presses_for(MOVE_WORDS.index(move))
         case ["look"] if playing:
             yield Button.SELECT
         case ["pause"] if playing:
             yield from (Button.START, Button.START)
         case ["rules"] if playing:
             yield from _reading_the_rules(ui)
-        case ["rush"] if playing:
+        case ["rush" | "win"] if playing:
+            for slot in winning_line(ui.game) if word == "win" else ():
+                yield from ui.room.presses_for(slot)
             while not ui.game.over:
-                yield from _move(ui, next(n for n, c in enumerate(ui.game.room) if c != EMPTY))
+                yield from ui.room.presses_for(
+                    next(n for n, c in enumerate(ui.game.room) if c != EMPTY)
+                )
         case ["again" | "next"] if ended:
-            yield from _from_the_ending(ui, AGAIN if word == "again" else NEXT)
+            yield from _from_the_ending(ui, "again" if word == "again" else "dungeon")
+        case ["reset" | "power"]:
+            yield Restart(word)
         case ["wait"]:
+            yield from _waking(ui)
             yield Wait(WAIT_FRAMES)
-        case ["title" | "options" | "howto" | "credits"] | ["new" | "dungeon", _]:
+        case ["title" | "options" | "howto" | "credits" | "continue" | "map" | "erase"] | [
+            "new" | "dungeon" | "door" | "demo",
+            _,
+        ]:
             yield from _to_the_title(ui)
             yield from _from_the_title(ui, *word.split(":"))
         case _:
             raise ValueError(
                 "it should be 1, 2, 3, 4, run, or another word that can be played then"
             )
-
-
-def _move(ui: Ui, move: int) -> Presses:
-    if move != RUN and not ui.game.over:
-        yield from across(move - ui.cursor, ROOM_SIZE)
-    yield Button.B if move == RUN else Button.A
 
 
 def _reading_the_rules(ui: Ui) -> Presses:
@@ -89,10 +105,18 @@ def _reading_the_rules(ui: Ui) -> Presses:
     yield Button.B
 
 
-def _from_the_ending(ui: Ui, item: int) -> Presses:
+def _waking(ui: Ui) -> Presses:
+    """So that the title counts its idle frames from here."""
+    if ui.view is View.DEMO:
+        yield Button.B
+    if ui.view is View.TITLE:
+        yield from (Button.UP, Button.DOWN)
+
+
+def _from_the_ending(ui: Ui, words: str) -> Presses:
     if ui.view is not View.ENDING:
         yield Button.SELECT
-    yield from choose(ui, item)
+    yield from choose(ui, item_with(ui, words))
 
 
 def _to_the_title(ui: Ui) -> Presses:
@@ -101,7 +125,7 @@ def _to_the_title(ui: Ui) -> Presses:
     if ui.view is View.PAUSE:
         yield from choose(ui, QUIT)
     elif ui.view in (View.ROOM, View.ENDING):
-        yield from _from_the_ending(ui, TITLE)
+        yield from _from_the_ending(ui, "title")
     elif ui.view is not View.TITLE:
         yield Button.B
 
@@ -113,6 +137,22 @@ def _from_the_title(ui: Ui, word: str, argument: str = "") -> Presses:
         yield from go_to(ui, DUNGEON)
         yield from across(int(argument) - ui.dungeon, DUNGEON_COUNT + 1)
         yield Button.START
+    elif word == "door":
+        yield Button.SELECT
+        floors, doors = divmod(int(argument) - ui.selected_dungeon, DOORS_A_FLOOR)
+        yield from down(floors, DUNGEON_COUNT // DOORS_A_FLOOR) + [Button.RIGHT] * doors
+        yield Button.A
+    elif word == "map":
+        yield from [Button.SELECT] * (1 + len(Difficulty))
+        yield from (Button.LEFT, Button.UP, Button.RIGHT, Button.DOWN, Button.B)
+    elif word == "continue":
+        yield Button.B
+    elif word == "erase":
+        for answer in (KEEP_ALL, ERASE_ALL):
+            for item in (OPTIONS, ERASE, answer):
+                yield from choose(ui, item)
+    elif word == "demo":
+        yield from _watching_the_demo(ui, int(argument))
     elif word == "howto":
         yield from choose(ui, HOW_TO)
         yield from [Button.LEFT, Button.A, Button.LEFT] + [Button.RIGHT] * len(LESSONS)
@@ -122,16 +162,31 @@ def _from_the_title(ui: Ui, word: str, argument: str = "") -> Presses:
     elif word == "options":
         yield from go_to(ui, DIFFICULTY) + [Button.RIGHT] * len(Difficulty)
         yield from choose(ui, OPTIONS)
-        for item in (REDEAL, MUSIC, BACK):
+        for item in (REDEAL, MUSIC, item_with(ui, "back")):
             yield from choose(ui, item)
         for ending in (Button.A, Button.B):  # A code is kept, and then cancelled.
             yield from choose(ui, OPTIONS)
             yield from (Button.A, Button.LEFT, Button.DOWN, ending)
 
 
-def _starting(ui: Ui, code: int, free_redeal: bool) -> Presses:
-    if ui.code_is_given:  # A turn of the dungeon's number forgets it.
+def _watching_the_demo(ui: Ui, most_presses: int) -> Presses:
+    """A step lasts one frame more than its wait, so each ends in the frame of the demo's press."""
+    yield from _forgetting_the_code(ui)
+    yield from _waking(ui)
+    ui.is_left_idle = True
+    yield Wait(demo.IDLE_FRAMES - 1)
+    for _ in range(most_presses):
+        if ui.view is View.DEMO:
+            yield Wait(demo.frames_at_rest(ui.room) - 1)
+
+
+def _forgetting_the_code(ui: Ui) -> Presses:
+    if ui.code_is_given:  # A turn of the dungeon's number does it.
         yield from [*go_to(ui, DUNGEON), Button.RIGHT, Button.LEFT]
+
+
+def _starting(ui: Ui, code: int, free_redeal: bool) -> Presses:
+    yield from _forgetting_the_code(ui)
     yield from choose(ui, OPTIONS)
     if free_redeal != ui.free_redeal:
         yield from [*go_to(ui, REDEAL), Button.RIGHT]

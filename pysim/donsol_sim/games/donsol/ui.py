@@ -1,33 +1,21 @@
 """Donsol's screens, and what each button does on them."""
 
-import tomllib
 from enum import Enum, auto
-from pathlib import Path
 
 from donsol_sim import Button
 
 from ..common import menus
 from ..common.drawing import CODE_ROW
-from ..common.menus import ACROSS, Line, Page
-from ..common.shuffle import format_code, parse_code
-from . import wording
-from .forecast import Effect, forecast
-from .rules import ROOM_SIZE, RUN, Difficulty, Refusal, describe, new_game
+from ..common.menus import ACROSS, DOWN, SILENCE, Line, Page, Restart
+from ..common.shuffle import format_code
+from . import demo, dungeon_map, room_wording, wording
+from .dungeon_map import DUNGEON_COUNT, DUNGEONS
+from .progress import Options, Progress, Records, Status
+from .room import MOVE_PAUSE, Room
+from .rules import Difficulty, Game, new_game
 from .wording import CREDITS, LESSONS, RULES
 
-_CODES = tomllib.loads(Path(__file__).with_name("dungeons.toml").read_text())
-DUNGEONS = {level: [*map(parse_code, _CODES[level.name.lower()].split())] for level in Difficulty}
-DUNGEON_COUNT = len(DUNGEONS[Difficulty.EASY])
-SOUNDS = {
-    Effect.HEALS: "heal",
-    Effect.WASTED: "waste",
-    Effect.EQUIPS: "equip",
-    Effect.HITS: "hit",
-    Effect.BLOCKED: "block",
-    Effect.BREAKS: "break",
-    Effect.FATAL: "slain",
-}
-MOVE_PAUSE, ENDING_PAUSE = 30, 270
+DUNGEON_ITEM = 1  # Of the title's menu.
 
 
 class View(Enum):
@@ -40,49 +28,61 @@ class View(Enum):
     UNSEEN = auto()
     PAUSE = auto()
     ENDING = auto()
+    MAP = auto()
+    ERASE = auto()
+    DEMO = auto()
 
 
 class Ui(menus.Ui):
+    room_type = Room
+
     def __init__(self) -> None:
         super().__init__()
-        self.difficulty, self.free_redeal = Difficulty.EASY, False
-        self.dungeon = 0  # Its number, or 0 for none.
-        self.best_xp = dict.fromkeys(Difficulty, 0)
-        self.lesson = self.rules_page = self.cursor = 0
-        self.game = new_game(0)
-        self.refusal: Refusal | None = None  # Of a run that was just tried.
+        self.progress = Progress()
+        self.lesson = self.rules_page = 0
+        self.selected_dungeon = 1  # On the map.
+        self.room = self.room_type(new_game(0))
         self.show_title()
+
+    @property
+    def game(self) -> Game:
+        return self.room.game
+
+    @property
+    def cursor(self) -> int:
+        return self.room.cursor
+
+    @property
+    def records(self) -> Records:
+        return self.progress.records[self.difficulty]
 
     def page(self) -> Page:
         game = self.game
         match self.view:
-            case View.TITLE | View.OPTIONS | View.CODE_ENTRY:
+            case View.TITLE | View.OPTIONS | View.CODE_ENTRY | View.ERASE:
                 return Page("title", 9, 14, self._lines_of_the_title())
+            case View.MAP:
+                return dungeon_map.caption(self.records, self.selected_dungeon)
+            case View.DEMO:
+                return Page("room", 3, 27, room_wording.demonstration(self.room))
             case View.HOW_TO:
                 return Page("room", 3, 27, wording.lesson(self.lesson))
             case View.CREDITS:
                 return Page("page", 3, 26, CREDITS)
             case View.ROOM:
-                return Page(
-                    "room", 3, 27, wording.room(game, self.cursor, self.refusal, self.dungeon)
-                )
+                return Page("room", 3, 27, room_wording.lines(self.room, self.dungeon))
             case View.UNSEEN:
-                return Page("room", 3, 27, wording.unseen(game))
+                return Page("room", 3, 27, room_wording.unseen(game, self.dungeon))
             case View.PAUSE:
                 menu = [
                     Line(20, "resume", self._resume),
                     Line(22, f"rules {self.rules_page + 1}/{len(RULES)}", turn=self._turn_rules),
                     self.music_switch(24),
-                    Line(26, "quit to title", self.show_title),
+                    Line(26, "quit to title", self._quit),
                 ]
                 return Page("page", 3, 26, menu + wording.rules(self.rules_page))
             case View.ENDING:
-                menu = [
-                    Line(22, "next dungeon" if self.dungeon else "a new dungeon", self._go_on),
-                    Line(24, "the same again", self.deal),
-                    Line(26, "title", self.show_title),
-                ]
-                lines = menu + wording.ending(game, self.cursor, self.dungeon)
+                lines = self._ending_menu() + wording.ending(self.progress, self.cursor)
                 return Page("victory" if game.won else "death", 2, 28, lines)
 
     def press(self, button: Button) -> None:
@@ -98,11 +98,19 @@ class Ui(menus.Ui):
             case View.CREDITS:
                 if button in (Button.A, Button.B, Button.START):
                     self.show_title()
+            case View.MAP:
+                self._press_on_the_map(button)
+            case View.DEMO if button is Button.START and not self.progress.under_way:
+                self._start()
+            case View.DEMO:
+                self.show_title()
             case _ if self.work_menu(button):
                 pass
             case View.TITLE | View.OPTIONS if button is Button.START:
                 self._start()
-            case View.OPTIONS if button is Button.B:
+            case View.TITLE:
+                self.press_beside_the_menu(button)
+            case View.OPTIONS | View.ERASE if button in (Button.B, Button.START):
                 self._back_to_the_menu()
             case View.PAUSE if button in (Button.START, Button.B):
                 self._resume()
@@ -110,20 +118,48 @@ class Ui(menus.Ui):
     def wait(self) -> None:
         if self.view is View.ROOM and self.game.over:
             self._show(View.ENDING)
+        elif self.view is View.DEMO:
+            self._go_on_with_the_demo()
+        elif self.view is View.TITLE and self.is_left_idle:
+            self.room = Room(new_game(demo.CODE, self.difficulty, self.free_redeal))
+            self.play_theme(self.room.theme)
+            self._show(View.DEMO)
+
+    def restart(self, how: Restart) -> None:
+        super().restart(how)
+        self.rules_page = 0
+        if how is Restart.POWER and self.progress.status is Status.UNDER_WAY:
+            self._continue()
+        else:
+            self.show_title()
 
     def deal(self) -> None:
-        self.game, self.cursor = new_game(self.code, self.difficulty, self.free_redeal), 0
+        self.room = self.room_type(new_game(self.code, self.difficulty, self.free_redeal))
+        self._note_options()
+        self.progress.begin(self.game, self.dungeon)
+        self.theme = SILENCE
         self._resume()
         self.outcome.effect, self.outcome.label = "start", "the deal"
         self.outcome.pause = MOVE_PAUSE
 
     def show_title(self) -> None:
+        """With the saved options: a game that was continued may have had others."""
+        self.difficulty, self.free_redeal, self.dungeon, _ = self.progress.options
         self.forget_code()
         self.play_theme("title")
         self._show(View.TITLE)
 
+    def switch_music(self, _: int = 1) -> None:
+        super().switch_music()
+        self.progress.options = self.progress.options._replace(music_is_on=self.music_is_on)
+
+    def _note_options(self) -> None:
+        options = self.difficulty, self.free_redeal, self.dungeon, self.music_is_on
+        self.progress.options = Options(*options)
+
     def _show(self, view: View) -> None:
-        self.view, self.item, self.refusal = view, 0, None
+        self.view, self.item = view, 0
+        self.is_left_idle = False  # The next wait is long enough for the demonstration.
 
     # The title.
 
@@ -132,13 +168,13 @@ class Ui(menus.Ui):
             texts = "deal code", "", format_code(self.code), "", "start: play", "B: cancel"
             return [Line(CODE_ROW - 4 + 2 * n, text) for n, text in enumerate(texts)]
         if self.view is View.OPTIONS:
-            return [
-                Line(17, "type a code", self._type_code),
-                Line(19, f"redeal {'on' if self.free_redeal else 'off'}", turn=self._turn_redeal),
-                self.music_switch(21),
-                Line(23, "back", self._back_to_the_menu),
-                *(Line(15), Line(25)),
+            return self.options_menu()
+        if self.view is View.ERASE:
+            menu = [
+                Line(21, "no, keep", self._back_to_the_menu),
+                Line(23, "yes, erase", self._erase),
             ]
+            return [*menu, Line(15, "erase game"), Line(17, "and records"), Line(19), Line(25)]
         deal = f"dungeon {self.dungeon}" if self.dungeon else "random deal"
         return [
             Line(15, self.difficulty.name, turn=self._turn_difficulty),
@@ -148,18 +184,74 @@ class Ui(menus.Ui):
             Line(19, "options", lambda: self._show(View.OPTIONS)),
             Line(21, "how to play", self._open_lessons),
             Line(23, "credits", lambda: self._show(View.CREDITS)),
-            Line(25, wording.best(self.best_xp[self.difficulty])),
+            Line(25, self._hint()),
         ]
+
+    def _hint(self) -> str:
+        if self.item != DUNGEON_ITEM and self.progress.under_way:
+            return "B: continue"
+        knows_the_game = self.item == DUNGEON_ITEM or self.records.best_score
+        return "select: map" if knows_the_game else "press start"
+
+    def options_menu(self) -> list[Line]:
+        return [
+            Line(15, "type a code", self._type_code),
+            Line(17, f"redeal {'on' if self.free_redeal else 'off'}", turn=self._turn_redeal),
+            self.music_switch(19),
+            Line(21, "erase save", lambda: self._show(View.ERASE)),
+            Line(23, "back", self._back_to_the_menu),
+            Line(25),
+        ]
+
+    def press_beside_the_menu(self, button: Button) -> None:
+        if button is Button.SELECT:
+            self.selected_dungeon = self.dungeon or dungeon_map.first_to_clear(self.records)
+            self.outcome.effect = "choose"
+            self._show(View.MAP)
+        elif button is Button.B and self.progress.under_way:
+            self.outcome.effect = "choose"
+            self._continue()
 
     def _turn_difficulty(self, step: int) -> None:
         self.difficulty = Difficulty((self.difficulty + step) % len(Difficulty))
+        self._note_options()
 
     def _turn_dungeon(self, step: int) -> None:
         self.dungeon = (self.dungeon + step) % (DUNGEON_COUNT + 1)
         self.forget_code()
+        self._note_options()
 
     def _turn_redeal(self, _: int) -> None:
         self.free_redeal = not self.free_redeal
+        self._note_options()
+
+    def _erase(self) -> None:
+        if not self.music_is_on:
+            self.switch_music()
+        self.progress = Progress()
+        self.show_title()
+
+    def _press_on_the_map(self, button: Button) -> None:
+        if button in (Button.A, Button.START):
+            self.forget_code()
+            self.dungeon = self.selected_dungeon
+            self._start()
+        elif button is Button.B:
+            self.show_title()
+        elif button is Button.SELECT:
+            self.outcome.effect = "move"
+            self._turn_difficulty(1)
+        elif button in ACROSS or button in DOWN:
+            self.outcome.effect = "move"
+            self.selected_dungeon = dungeon_map.neighbour(self.selected_dungeon, button)
+
+    def _go_on_with_the_demo(self) -> None:
+        if not (button := demo.next_press(self.room)):
+            self.show_title()
+            return
+        self.room.press(button, self.outcome)
+        self.outcome.counts = ()  # They are not the player's moves.
+        self._follow_with_music()
 
     def _type_code(self) -> None:
         self.code_is_typed, self.digit = True, 0
@@ -197,38 +289,27 @@ class Ui(menus.Ui):
         else:
             self.code_is_unknown = True
         self.deal()
+        if self.code_is_unknown and self.music_is_on:
+            self.outcome.tune = "dungeon or donsol"  # The first room may hold one.
 
     # The game.
 
     def _press_in_the_room(self, button: Button) -> None:
-        was_looking = self.view is View.UNSEEN
+        was_looking, before = self.view is View.UNSEEN, self.game
         self._show(View.ROOM)
-        if button in (Button.A, Button.B):
-            self._move(self.cursor if button is Button.A else RUN)
-        elif button in ACROSS:
-            self.cursor, self.outcome.effect = (self.cursor + ACROSS[button]) % ROOM_SIZE, "move"
-            self.outcome.label = f"the cursor on slot {self.cursor + 1}"
+        self.room.press(button, self.outcome)
+        if self.game is not before:
+            self.progress.note_move(self.game)
+            self._follow_with_music()
         elif button is Button.START or (button is Button.SELECT and not was_looking):
             self._show(View.PAUSE if button is Button.START else View.UNSEEN)
             self.outcome.effect, self.outcome.pause = "choose", MOVE_PAUSE
 
-    def _move(self, move: int) -> None:
-        before, outcome = self.game, self.outcome
-        game = self.game = before.play(move)
-        outcome.label, outcome.pause = describe(before, move), MOVE_PAUSE
-        if game is before:
-            outcome.effect, outcome.counts = "refuse", ("moves", "refused")
-            self.refusal = before.refusal(RUN) if move == RUN else None
-        elif move == RUN:
-            outcome.effect, outcome.counts = "run", ("moves", "runs")
+    def _follow_with_music(self) -> None:
+        if self.game.over:
+            self.play_jingle("victory" if self.game.won else "death")
         else:
-            self.best_xp[self.difficulty] = max(self.best_xp[self.difficulty], game.xp)
-            effect = SOUNDS[forecast(before.hero, before.room[move]).effect]
-            outcome.effect, outcome.counts = "start" if game.won else effect, ("moves",)
-        if game.over:
-            self.play_jingle("victory" if game.won else "death")
-            outcome.counts += ("wins" if game.won else "deaths",)
-            outcome.pause = ENDING_PAUSE
+            self.play_theme(self.room.theme)
 
     def _press_after_the_end(self, button: Button) -> None:
         if button in (Button.START, Button.SELECT):
@@ -240,8 +321,32 @@ class Ui(menus.Ui):
         self.rules_page = (self.rules_page + step) % len(RULES)
 
     def _resume(self) -> None:
-        self.play_theme("dungeon")
+        self.room.redraw()
+        self.play_theme(self.room.theme)
         self._show(View.ROOM)
+
+    def _quit(self) -> None:
+        self.progress.status = Status.SET_ASIDE
+        self.show_title()
+
+    def _continue(self) -> None:
+        assert self.progress.saved
+        game, self.dungeon, _ = self.progress.saved
+        self.difficulty, self.free_redeal, self.code = game.difficulty, game.free_redeal, game.code
+        self.room, self.progress.status = Room(game), Status.UNDER_WAY
+        self._resume()
+
+    def offers_retry(self) -> bool:
+        """A numbered dungeon can be won, so after a death there the first choice is to go back."""
+        return self.game.lost and self.dungeon != 0
+
+    def _ending_menu(self) -> list[Line]:
+        go_on = "next dungeon" if self.dungeon else "a new dungeon"
+        if self.offers_retry():
+            choices = [Line(23, "try again", self.deal), Line(25, go_on, self._go_on)]
+        else:
+            choices = [Line(23, go_on, self._go_on), Line(25, "the same again", self.deal)]
+        return [*choices, Line(27, "title", self.show_title)]
 
     def _go_on(self) -> None:
         self.forget_code()

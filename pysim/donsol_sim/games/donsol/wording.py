@@ -3,20 +3,13 @@
 from typing import NamedTuple
 
 from ..common.menus import Line
-from ..common.shuffle import format_code
 from . import cards
-from .cards import CARD_COUNT, DONSOLS, EMPTY, SUITS
-from .forecast import Effect, forecast
+from .cards import CARD_COUNT, DONSOLS, EMPTY
 from .names import NAMES
-from .rules import RUN, Game, Hero, Refusal
+from .progress import Progress
+from .room_wording import setup
+from .rules import Hero
 
-RANK_SIGNS = "23456789⑩JQKA"
-WEAR_MARKS = {0: " ", 10: "⑩", 11: "J", 13: "Q", 15: "K", 17: "A", 21: "★"}
-REFUSALS = {
-    Refusal.RAN_LAST: "you ran from the last room",
-    Refusal.MONSTERS: "a monster blocks the way",
-    Refusal.EXPERT: "no running on expert",
-}
 CREDITS = [
     Line(5, "★ Donsol ★"),
     *(Line(8, "a card game by"), Line(10, "John Eternal")),
@@ -34,6 +27,8 @@ RULES = (
     "monsters weaker than the/last. Any other breaks it/and hits in full.",
     "B runs to another room./Normal: not twice in a row/Easy: again if no monster/"
     "Hard: only if no monster/Expert: never/Redeal: free until a pick",
+    "Your score is your XP./A win adds 3 for each HP/that you have left, and a/"
+    "bonus of 120, less all the/HP that you lost on the/way, healed or not.",
 )
 
 
@@ -73,40 +68,14 @@ LESSONS = (
 # fmt: on
 
 
-def numbers(hero: Hero, xp: int) -> tuple[str, str, str]:
-    return f"{hero.hp:2}", f"{WEAR_MARKS.get(hero.wear, hero.wear)} {hero.shield:2}", f"{xp:2}"
-
-
-def room(game: Game, cursor: int, refusal: Refusal | None, dungeon: int) -> list[Line]:
-    card, name, preview = game.room[cursor], "", ""
-    if card != EMPTY:
-        name = f"{NAMES[card]} - {cards.kind(card).value} {cards.value(card)}"
-        preview = _preview(game.hero, card)
-    if game.over:
-        preview = "the dungeon is cleared" if game.won else "you have fallen"
-    elif refusal:
-        preview = REFUSALS[refusal]
-    rows = {20: name, 21: "", 22: preview, 23: "", 24: _status(game), 26: _setup(game, dungeon)}
-    return [Line(*row) for row in rows.items()]
-
-
-def unseen(game: Game) -> list[Line]:
-    lines = [Line(24)]
-    for suit, sign in enumerate(SUITS):
-        ranks = (r if 13 * suit + n in game.deck else "." for n, r in enumerate(RANK_SIGNS))
-        lines.append(Line(20 + suit, " ".join([sign, *ranks])))
-    donsols = sum(card in game.deck for card in DONSOLS)
-    return [*lines, Line(26, f"unseen {len(game.deck)} - donsols {donsols}")]
-
-
-def ending(game: Game, cursor: int, dungeon: int) -> list[Line]:
+def ending(progress: Progress, cursor: int) -> list[Line]:
+    assert progress.saved
+    (game, dungeon, _), score, best = progress.saved, progress.saved.score, progress.score_to_beat
     killer = game.room[cursor]
     fate = f"out alive with {game.hero.hp} HP" if game.won else f"slain by {NAMES[killer]}"
-    return [Line(17, fate), Line(19, f"{game.xp} XP, {_setup(game, dungeon)}")]
-
-
-def best(xp: int) -> str:
-    return f"best {xp} XP" + " ★" * (xp == CARD_COUNT) if xp else "press start"
+    standing = "★ new best" if score > best else f"- best {best}"
+    lines = {17: fate, 19: f"{game.xp} XP, {setup(game, dungeon)}", 21: f"score {score} {standing}"}
+    return [Line(*line) for line in lines.items()]
 
 
 def rules(page: int) -> list[Line]:
@@ -117,34 +86,3 @@ def rules(page: int) -> list[Line]:
 def lesson(number: int) -> list[Line]:
     texts = [*LESSONS[number].text.split("/"), f"< {number + 1}/{len(LESSONS)} >   B:back"]
     return [Line(20 + 2 * line, text) for line, text in enumerate(texts)]
-
-
-def _preview(hero: Hero, card: int) -> str:
-    effect, change, _ = forecast(hero, card)
-    match effect:
-        case Effect.HEALS:
-            return f"heal {change}" if change else "wasted: full health"
-        case Effect.WASTED:
-            return "wasted: potion sick"
-        case Effect.EQUIPS:
-            return f"replaces your {hero.shield}" if hero.shield else "take up the shield"
-        case Effect.HITS:
-            return f"lose {change}"
-        case Effect.BLOCKED:
-            return f"shield holds, lose {change}" if change else "shield holds, no harm"
-        case Effect.BREAKS:
-            return f"shield breaks, lose {change}"
-        case Effect.FATAL:
-            return "fatal!"
-
-
-def _status(game: Game) -> str:
-    if game.over:
-        return "press start"
-    run = "cannot run" if game.refusal(RUN) else "B:redeal" if game.run_is_free else "B:run"
-    return f"{run:16}{'potion sick' if game.hero.potion_sick else 'select:deck'}"
-
-
-def _setup(game: Game, dungeon: int) -> str:
-    number = f" {dungeon}" if dungeon else ""
-    return f"{game.difficulty.name}{number} - {format_code(game.code)}"

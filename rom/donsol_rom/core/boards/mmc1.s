@@ -1,4 +1,5 @@
-; MMC1, mapper 1, on an SGROM board. Each register takes five writes, of one bit each.
+; MMC1, mapper 1, on an SGROM board, or SNROM with a battery.
+; Each register takes five writes, of one bit each.
 
 .include "board.inc"
 

@@ -1,16 +1,19 @@
-; MMC3, mapper 4, on a TGROM board. Its banks are 8 KB, so each of ours is two of them.
+; MMC3, mapper 4. Its banks of program are 8 KB, so each of ours is two of them. With tile ROM,
+; bands.s switches the background's tiles.
 
 .include "board.inc"
+.include "boards/mmc3.inc"
 
-SELECT = $8000                  ; which bank the next write to BANK sets
-BANK = $8001
-MIRRORING = $A000
-IRQ_OFF = $E000
 HORIZONTAL = 1
-AT_8000 = 6
-AT_A000 = 7
+WRITABLE = $80
 
 header 4, 0, 8
+
+.if TILE_ROM
+    .zeropage
+    mmc3_selected: .res 1
+    .assert ART_SPRITE_BANK = 0, error, "first_banks expects the sprites' tiles to come first"
+.endif
 
 .segment "STARTUP"              ; at power-on, only the last 8 KB is sure to be in place
 
@@ -18,29 +21,32 @@ header 4, 0, 8
     sta IRQ_OFF
     lda #HORIZONTAL
     sta MIRRORING
+    .if ::BATTERY
+        lda #WRITABLE
+        sta SAVE_RAM
+    .endif
     ldx #AT_A000
 next_bank:
     stx SELECT
-    lda first_banks,x
+    lda first_banks - LAYOUT,x
     sta BANK
     dex
-    bpl next_bank
+    cpx #<(LAYOUT - 1)
+    bne next_bank
     jmp reset
 .endproc
 
-; The tile RAM in its plain order, as two parts of 2 KB and four of 1 KB; and then the program.
+; The first 8 KB of tiles in order, as two parts of 2 KB and four of 1 KB; and then the program.
 first_banks: .byte 0, 2, 4, 5, 6, 7, 0, 1
 
 .code
 
 .proc board_switch
-    lda #AT_8000
-    sta SELECT
+    select_bank AT_8000
     tya
     asl
     sta BANK
-    lda #AT_A000
-    sta SELECT
+    select_bank AT_A000
     tya
     sec
     rol
@@ -50,8 +56,7 @@ first_banks: .byte 0, 2, 4, 5, 6, 7, 0, 1
 
 .proc far_close
     .repeat 2, half
-        lda #AT_8000 + half
-        sta SELECT
+        select_bank AT_8000 + half
         lda #half
         sta BANK
     .endrepeat

@@ -1,0 +1,22 @@
+"""Reads battery RAM as docs/saves.md lays it out: numbered parts, each in two copies."""
+
+from binascii import crc_hqx
+
+PAGE, WHOLE = 256, 0xD5
+MARK, CHECKSUM, SERIAL, VERSION, SIZE, DATA = 0, slice(1, 3), 3, 4, 5, 6
+
+
+def read_part(battery: bytes, part: int, version: int) -> bytes | None:
+    """Its newest sound copy. None if it has none, or that has another version."""
+    pages = (battery[page * PAGE : (page + 1) * PAGE] for page in (2 * part, 2 * part + 1))
+    copies = [page for page in pages if _is_sound(page)]
+    if len(copies) == 2 and copies[1][SERIAL] == (copies[0][SERIAL] + 1) % 256:
+        del copies[0]
+    if not copies or copies[0][VERSION] != version:
+        return None
+    return copies[0][DATA : DATA + copies[0][SIZE]]
+
+
+def _is_sound(page: bytes) -> bool:
+    checksum = int.from_bytes(page[CHECKSUM], "little")
+    return page[MARK] == WHOLE and checksum == crc_hqx(page[SERIAL : DATA + page[SIZE]], 0xFFFF)

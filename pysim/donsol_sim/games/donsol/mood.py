@@ -1,0 +1,46 @@
+"""The dungeon's colour and music, which follow from the game alone."""
+
+from typing import NamedTuple
+
+from .cards import CARD_COUNT, DONSOLS
+from .rules import Game, Hero
+
+LOW_HP = 5  # And less.
+
+
+class Depth(NamedTuple):
+    name: str
+    least_pile: int
+    theme: str
+    tint: int
+
+
+DEPTHS = (
+    Depth("the cellars", 38, "dungeon", 0),
+    Depth("the caves", 26, "caves", 1),
+    Depth("the crypt", 14, "crypt", 2),
+    Depth("the abyss", 0, "abyss", 3),
+)
+
+
+def depth(game: Game) -> Depth:
+    return next(depth for depth in DEPTHS if len(game.deck) >= depth.least_pile)
+
+
+def has_donsol(game: Game) -> bool:
+    return any(card in DONSOLS for card in game.room)
+
+
+def is_in_danger(hero: Hero, xp: int) -> bool:
+    return 0 < hero.hp <= LOW_HP and xp < CARD_COUNT
+
+
+def tint(game: Game) -> int:
+    """A Donsol brings the colour of the abyss with it."""
+    return (DEPTHS[-1] if has_donsol(game) else depth(game)).tint
+
+
+def theme(game: Game) -> str:
+    if has_donsol(game):
+        return "donsol"
+    return "heartbeat" if is_in_danger(game.hero, game.xp) else depth(game).theme

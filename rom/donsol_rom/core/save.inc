@@ -1,0 +1,19 @@
+; Battery RAM, as parts that are each replaced whole or not at all. See save.s and docs/saves.md.
+
+.global save_erase, save_read, save_write
+.globalzp save_data
+
+SAVE_PARTS = 8
+SAVE_MOST_BYTES = 250
+
+; Calls save_read or save_write for the part whose number is in A. Clobbers: A, X, Y
+.macro with_part routine, data, size, version
+    .assert size > 0 && size <= SAVE_MOST_BYTES, error, "a part holds 1 to 250 bytes"
+    ldx #<(data)
+    stx save_data
+    ldx #>(data)
+    stx save_data+1
+    ldx #version
+    ldy #size
+    jsr routine
+.endmacro
