@@ -77,8 +77,9 @@ def test_without_labels_a_routine_is_named_by_its_address():
     assert (name, 20, 20) in profiler.profile.by_routine()
 
 
-def test_each_frame_s_cycles_are_the_meter_s(rom):
-    pilot = at_title(rom, "fast")
+@pytest.mark.parametrize("cartridge", ["rom", "dragons"])
+def test_each_frame_s_cycles_are_the_meter_s(cartridge, request):
+    pilot = at_title(request.getfixturevalue(cartridge), "fast")
     press(pilot, "START")
     profiler = Profiler(pilot.nes)
     for frame in range(60):
@@ -94,7 +95,7 @@ def test_each_frame_s_cycles_are_the_meter_s(rom):
 def test_the_movie_ends_on_the_worst_frame():
     report = donsol_json("profile")
     worst = report["worst_frame"]
-    assert worst["stacks"][0]["stack"][0] == "main"
+    assert "text_draw" in worst["stacks"][0]["stack"]
     nes = Console(report["rom"], "fast")
     list(play_rows(nes, read_movie(Path(report["movie"])).rows))
     assert nes.last_cycles.frame == nes.worst_cycles.frame == worst["cycles"]["frame"]

@@ -113,5 +113,5 @@ def test_build_refuses_a_queue_that_is_too_long_and_keeps_the_last_rom(rom, tmp_
     cart = changed_cartridge(
         tmp_path, ("core/vram.inc", ".min(104, 106 - 8 * ART_EDGE_COUNT)", "107")
     )
-    assert " cycles of the vblank budget" in donsol("build", cart, status=1).stderr
+    assert "2,216 cycles of the vblank budget" in donsol("build", cart, status=1).stderr
     assert Path("build/donsol.nes").read_bytes() == rom.read_bytes()
