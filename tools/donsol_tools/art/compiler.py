@@ -92,7 +92,7 @@ def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
     # Screens that yield come last, to take their backdrop from the first.
     firm_first = sorted(backgrounds, key=lambda p: p.source.yields)
     screens = {p.source.name: [p] for p in firm_first if p.is_screen}
-    for picture in sorted(backgrounds, key=lambda p: bool(p.source.slots)):
+    for picture in backgrounds:
         screens.get(picture.source.on or "", []).append(picture)
 
     # Text has to look right in any palette that has its colours.
@@ -161,7 +161,9 @@ def _with_what_fits(
     findings: Findings,
 ) -> _Scene:
     def using(chosen: list[Choice], faults: Findings) -> _Scene:
-        whole = blocks | dict(c.wanted if c in chosen else c.otherwise for c in choices)
+        every = blocks | dict(c.wanted if c in chosen else c.otherwise for c in choices)
+        # A streamed sheet comes last, so that the other tiles keep their numbers.
+        whole = {p: every[p] for p in sorted(every, key=lambda p: bool(p.source.slots))}
         table = _best_table(_joined(whole), backdrops, steady, faults)
         return _Scene(whole, table, bands.split(whole, table, faults))
 

@@ -76,8 +76,6 @@ class ArtEntry(TomlModel):
             raise ValueError("only a screen has `windows` or `tints`")
         if self.yields and not (self.on or self.sprites or self.is_screen):
             raise ValueError("a sheet that `yields` has to be `on` one screen")
-        if self.yields and self.slots:
-            raise ValueError("a sheet with `slots` cannot yield")
         return self
 
 
