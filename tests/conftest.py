@@ -46,3 +46,4 @@ def core(request):
 @pytest.fixture(autouse=True)
 def _in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("DONSOL_DATA", str(tmp_path / "kept"))

@@ -128,14 +128,15 @@ def play(pilot, plan, model=Donsol):
     return pilot.nes
 
 
-def screens_after(app, *key_groups):
-    """Presses keys in an 80×24 terminal, and returns its plain text after each group."""
+def screens_after(app, *key_groups, size=(80, 24)):
+    """Presses keys in a terminal, and returns its plain text after each group."""
 
     async def session():
         screens = []
-        async with app.run_test(size=(80, 24)) as pilot:
+        async with app.run_test(size=size) as pilot:
             for keys in key_groups:
                 await pilot.press(*keys.split())
+                await app.workers.wait_for_complete()
                 await pilot.pause()
                 screens.append("\n".join(s.text for s in app.screen._compositor.render_strips()))
         return screens
@@ -169,3 +170,27 @@ def first_failure(folder):
     rom = build(cartridge, Path("build"), bounded=False).rom
     subject = subject_for(Target(rom, CoreName.FAST), Origin(cartridge), None)
     return verify(Job(subject), range(16)).failure
+
+
+def switched_on(nes, battery):
+    nes.poke(0x6000, battery)
+    nes.power_cycle()
+    pilot = Pilot(nes, Donsol())
+    pilot.boot()
+    return pilot
+
+
+def batteries_after_each_instruction(nes, button):
+    """From the press until all has settled. Nothing else outlasts a cut, so repeats are dropped."""
+    seen = {nes.save_bytes(): None}
+    for held in [button] + [0] * 60:
+        start, before, frame = nes.save_state(), nes.save_bytes(), nes.frame
+        nes.run(1, held)
+        if nes.save_bytes() != before:
+            nes.load_state(start)
+            nes.run(0, held)
+            while nes.frame == frame:
+                nes.step()
+                seen[nes.save_bytes()] = None
+    assert nes.peek("ready")
+    return [*seen]

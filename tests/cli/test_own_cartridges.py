@@ -41,10 +41,9 @@ def test_the_board_chooses_the_header_and_the_banks(new, board, mapper):
     assert donsol_json("prove", new)["ok"]
 
 
-@pytest.mark.parametrize("board", ["mmc1", "mmc3"])
-def test_drahkarin_plays_on_another_board(board):
+def test_drahkarin_plays_on_another_board():
     donsol("copy", "cart", "--cart", "drahkarin")
-    replace_in(Path("cart/cart.toml"), '"unrom"', f'"{board}"')
+    replace_in(Path("cart/cart.toml"), '"mmc1"', '"mmc3"')
     assert donsol_json("verify", "cart", *FAST, "--seed", 2, "--games", 1)["ok"]
 
 
@@ -69,7 +68,7 @@ def test_a_core_of_release_1_has_one_board_and_nrom_has_little_room():
     replace_in(old / "cart.toml", "[budgets]", 'board = "mmc3"\n[budgets]')
     assert "it has only unrom" in donsol("build", old, status=2).stderr
     donsol("copy", "cart", "--cart", "drahkarin")
-    replace_in(Path("cart/cart.toml"), '"unrom"', '"nrom"')
+    replace_in(Path("cart/cart.toml"), '"mmc1"\nbattery = true', '"nrom"')
     assert "art does not fit" in donsol("build", "cart", status=2).stderr
 
 

@@ -160,7 +160,10 @@ def test_ram_that_is_only_lent_is_reported_and_still_works():
 
 
 def test_our_cartridges_declare_their_board_exactly(rom, dragons):
-    for path, board in {rom: (4, 0, True, 0x2000, 0x2000), dragons: (2, 2, False, 0, 0)}.items():
+    for path, board in {
+        rom: (4, 0, True, 0x2000, 0x2000),
+        dragons: (1, 0, True, 0x2000, 0x2000),
+    }.items():
         ours = read_rom(path)
         assert (ours.mapper, ours.submapper, ours.battery, ours.work_ram, ours.battery_ram) == board
         assert ours.chr_ram == (0 if ours.chr else 0x2000) and not ours.header_faults

@@ -12,20 +12,21 @@ from donsol_sim import Button, Console, Plan
 from donsol_sim.conformance.pilot import Pilot
 from donsol_sim.games.common.save_parts import read_part
 from donsol_sim.games.donsol.model import Donsol
-from support import at_title, changed_rom, play, press, started, text_on_screen
+from support import (
+    at_title,
+    batteries_after_each_instruction,
+    changed_rom,
+    play,
+    press,
+    started,
+    switched_on,
+    text_on_screen,
+)
 
 FIXTURES = Path(__file__).parent / "fixtures"
 TITLE, PLAYING = 0, 1
 GAME = "hp shield shield_wear potion_sick ran_last xp room deck_count deal_code random_state"
 SETUP = "code=1F3A09C4 difficulty=normal redeal=off"
-
-
-def switched_on(nes, battery):
-    nes.poke(0x6000, battery)
-    nes.power_cycle()
-    pilot = Pilot(nes, Donsol())
-    pilot.boot()
-    return pilot
 
 
 def found_at_power_on(nes, battery):
@@ -34,22 +35,6 @@ def found_at_power_on(nes, battery):
     labels = f"screen difficulty dungeon wins losses best_scores {GAME * (nes.peek('screen') == 1)}"
     maps = (read_part(nes.save_bytes(), part, 1) for part in range(1, 5))
     return *map(nes.read, labels.split()), nes.read("deck", nes.peek("deck_count")), *maps
-
-
-def batteries_after_each_instruction(nes, button):
-    """From the press until all has settled. Nothing else outlasts a cut, so repeats are dropped."""
-    seen = {nes.save_bytes(): None}
-    for held in [button] + [0] * 60:
-        start, before, frame = nes.save_state(), nes.save_bytes(), nes.frame
-        nes.run(1, held)
-        if nes.save_bytes() != before:
-            nes.load_state(start)
-            nes.run(0, held)
-            while nes.frame == frame:
-                nes.step()
-                seen[nes.save_bytes()] = None
-    assert nes.peek("ready")
-    return [*seen]
 
 
 def before_a_win(pilot):

@@ -102,3 +102,25 @@ def test_stats_gives_the_known_figures():
     rows = donsol_json("stats", "drahkarin", "--games", 700, "--player", "level2")["rows"]
     assert [row["win_rate"] for row in rows] == pytest.approx([0.87, 0.81], abs=0.04)
     assert rows[0]["mean_moves"] == pytest.approx(89, abs=3)
+
+
+@pytest.mark.parametrize(("seats", "least"), [(2, 0.7), (3, 0.45), (4, 0.3)])
+def test_level_3_beats_level_2_from_every_seat(seats, least):
+    options = "--player", "level3", "--seats", seats, "--games", 600 // seats
+    rows = donsol_json("stats", "drahkarin", *options)["rows"]
+    assert len(rows) == seats
+    assert min(row["win_rate"] for row in rows) >= least
+
+
+def test_level_3_sees_only_what_a_person_sees():
+    rng = Random(0)
+    for code in range(6):
+        game = new_game(code, (Player.LEVEL_3,) * (2 + code % 3))
+        while not game.over:
+            pile = tuple(rng.sample(game.pile, len(game.pile)))
+            other = game._replace(pile=pile, code=0, rng_state=new_game(9).rng_state)
+            move = choose(game)
+            assert choose(other) == move
+            assert not game.refusal(move)
+            assert game.pile[-1] != DEATH or game.death_is_near
+            game = game.play(move)

@@ -21,15 +21,22 @@ from support import (
 )
 
 FAULTS = {
-    "ice needs two": ("rules.s", "ICE_NEEDS = 3", "ICE_NEEDS = 2", "."),
+    "ice needs two": ("rules.inc", "ICE_NEEDS  = 3", "ICE_NEEDS = 2", "."),
     "no carry": ("rules.s", "adc points+1", "and #0", "^scores_high"),
     "first target": ("rules.s", "jsr random_up_to", "jsr random_up_to\nlda #0", "^held"),
-    "skips go on": ("rules.s", "cmp seats\n", "cmp #9\n", "^(turn|skips)"),
+    "skips go on": ("rules.s", "cmp seats\n", "cmp #9\n", "^the line for Skip"),
     "shallow Death": ("pile.s", "    lsr\n", "lsr\nlsr\n", "^(pile|random_state)"),
     "level 2 breaks pairs": ("computer.s", "bne skip", "bcc skip", "^held"),
-    "stale card": ("table.s", "cmp shown,x\n", "cmp shown,x\nbcc up_to_date\n", "seat . on screen"),
+    "level 3 is never late": ("computer.s", "LATE_DRAW = 12", "LATE_DRAW = 22", "^held"),
+    "stale card": ("table_cards.s", "    dex\n    stx end_card", "stx end_card", "on screen|felt"),
+    "no marks": ("table_figures.s", "    bcc add_marks\n", "", "^the mark at"),
+    "nothing is dim": ("table_text.s", "    ink DIM\n", "", "^the line for"),
+    "Death shows late": ("pile.s", "    lsr\n    clc\n    adc #1\n", "lsr\n", "pile"),
+    "wrong victim": ("play.s", "    always bne, note_victim\n", "", "^the news"),
+    "skips are not saved": ("progress.s", "    action skips, saved_skips, 1\n", "", "the save has"),
+    "a loss is a win": ("records.s", "    bcs next_seat\n", "jmp next_seat\n", "for the records"),
     "ties": ("ending.s", "inc ranks,x", "nop", "^row 15"),
-    "no cursor": ("table.s", "    add_sprite art_cursor\n", "", "^the cursor at"),
+    "no cursor": ("table_figures.s", "    add_sprite art_cursor\n", "", "^the cursor at"),
     "ice sounds like a play": ("play.s", "EFFECT_ICE,", "EFFECT_PLAY,", "of the effect ice"),
     "computers never move": ("play.s", "    inc waited\n", "", "."),
 }
@@ -113,9 +120,49 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
     press(pilot, "DOWN A UP UP A UP A UP UP A")
     look(nes)
     press(pilot, "B B")
+    for presses in ("UP UP A", "DOWN A"):
+        press(pilot, presses)
+        look(nes)
+    press(pilot, "DOWN A B")
     play(pilot, planner.plan(6), Drahkarin)
     mash(pilot, 0, 400, look)
     nes.remove_listener(hits.add)
     mash(pilot, 1, 2000, look)
-    assert screens == set(range(10))
+    assert screens == set(range(12))
     assert len(hits.ran) / len(instructions(nes.rom.prg, nes.symbols)) > 0.9
+
+
+def at_the_table(rom, **ram):
+    """P1 holds what `ram` says, and the table has been drawn anew."""
+    pilot = at_title(rom, "fast")
+    press(pilot, "START")
+    for label, value in ram.items():
+        pilot.nes.poke(label, value)
+    press(pilot, "START START")
+    return pilot
+
+
+def test_a_score_of_four_digits_is_shown_whole(dragons):
+    for score, rows in {999: ("P1  <", "999"), 1000: ("1000<", "")}.items():
+        nes = at_the_table(dragons, scores_low=score % 256, scores_high=score // 256).nes
+        lines = text_on_screen(nes).splitlines()
+        assert (lines[2][2:8].strip(), lines[5][2:8].strip()) == rows
+
+
+@pytest.mark.parametrize(
+    ("presses", "frames", "sprite_pictures", "backdrops"),
+    [("", 16, 10, 1), ("DOWN", 48, 15, 1), ("RIGHT", 64, 50, 4)],
+    ids=["draw", "play", "ice"],
+)
+def test_a_move_is_seen_to_happen(dragons, presses, frames, sprite_pictures, backdrops):
+    held = bytes([3, *[0] * 10, 3]).ljust(16, b"\0")
+    pilot = at_the_table(dragons, held=held * 2, cursor=11)
+    nes, seen = pilot.nes, []
+    press(pilot, presses)
+    nes.run(1, Button.A)
+    while not nes.run(1) and not nes.peek("ready"):
+        seen.append((nes.read("sprites_oam", 256), int(nes.picture()[12, 10])))
+    assert frames <= len(seen) <= frames + 8
+    assert len({sprites for sprites, _ in seen}) >= sprite_pictures
+    assert len({backdrop for _, backdrop in seen} - {0x00}) == backdrops
+    assert (nes.picture()[12, 10], nes.peek("display_scroll_x"), nes.hazards) == (0x0F, 0, [])

@@ -110,8 +110,13 @@ def test_an_art_folder_in_other_colours_builds_and_shows_as_painted():
     assert (report["ok"], report["unchecked"]) == (True, {})
 
 
-def test_drahkarins_art_folder_builds():
-    donsol("build", "drahkarin", "--art", unpack("drahkarin-cart") / "art")
+@pytest.mark.parametrize("recoloured", [False, True])
+def test_drahkarins_art_folder_builds_and_shows_as_painted(recoloured):
+    art = unpack("drahkarin-cart") / "art"
+    if recoloured:  # With its channels turned round, the cards' colours are all different.
+        Image.fromarray(np.roll(pixels(art / "cards.png"), 1, axis=2)).save(art / "cards.png")
+    report = donsol_json("verify", "drahkarin", "--art", art, *ONE_FAST_GAME)
+    assert (report["ok"], report["unchecked"]) == (True, {})
 
 
 @pytest.mark.parametrize("game", GAMES)

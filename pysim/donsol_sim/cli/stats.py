@@ -33,6 +33,7 @@ def stats(
     ] = None,
     free_redeal: Annotated[bool | None, Option(help="Donsol: off by default.")] = None,
     decks: Decks = None,
+    seats: Annotated[int | None, Option(min=2, max=4, help="Drahkarin: by default 2.")] = None,
     chart: Annotated[Path | None, Option(metavar="FILE", help="Save a chart as a PNG.")] = None,
     jobs: Jobs = 1,
     as_json: Json = False,
@@ -45,7 +46,12 @@ def stats(
 
     make_study = load_part(game, "stats").study
     study = game_list.call_with_options(
-        make_study, game, difficulty=difficulty or None, free_redeal=free_redeal, decks=decks
+        make_study,
+        game,
+        difficulty=difficulty or None,
+        free_redeal=free_redeal,
+        decks=decks,
+        seats=seats,
     )
     study = study.only({name.lower() for name in player or ()})
     note(() if player else study.left_out.values())

@@ -37,6 +37,8 @@ TOOLS = (
     "stats*",
     "statistics*",
     "walkthrough*",
+    "review*",
+    "choosing.py",
     "dungeons.py",
     "players",
     "__pycache__",

@@ -17,3 +17,22 @@ SAVE_MOST_BYTES = 250
     ldy #size
     jsr routine
 .endmacro
+
+; Up to 128, such as a variable into its place in a save. Clobbers: A, X
+.macro copy_bytes from, to, size
+    .if size = 1
+        lda from
+        sta to
+    .else
+        ldx #size - 1
+    :   lda from,x
+        sta to,x
+        dex
+        bpl :-
+    .endif
+.endmacro
+
+; The other way, with the same arguments.
+.macro copy_back to, from, size
+    copy_bytes from, to, size
+.endmacro

@@ -72,24 +72,6 @@ has_booted: .res 1              ; 0 after power-on, and 1 after Reset
     action xp, saved_xp, 1
 .endmacro
 
-; Clobbers: A, X
-.macro copy_bytes from, to, size
-    .if size = 1
-        lda from
-        sta to
-    .else
-        ldx #size - 1
-    :   lda from,x
-        sta to,x
-        dex
-        bpl :-
-    .endif
-.endmacro
-
-.macro copy_back to, from, size
-    copy_bytes from, to, size
-.endmacro
-
 .code
 
 ; Switching on goes straight back into a game. Reset is the way to the title.

@@ -7,15 +7,19 @@
 .include "display.inc"
 .include "pad.inc"
 .include "page.inc"
+.include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "sound.inc"
+.include "sprites.inc"
 .include "table.inc"
 .include "text.inc"
 
-.import random_stir, score_print
+.import random_stir
 
 DEATH_FRAMES = 220
+WINNER_X = 16                   ; beside the first line
+WINNER_Y = 98
 
 .zeropage
 frames_left: .res 1
@@ -48,6 +52,14 @@ seat:        .res 1
     lda #TUNE_RANKING
     jsr theme_end_with
     load_screen art_ranking
+    text_area 2, 28
+    lda #WINNER_X
+    sta sprite_x
+    lda #WINNER_Y
+    sta sprite_y
+    ldx order
+    jsr face_add
+    jsr sprites_keep
     open_page ranking_page
     rts
 .endproc
@@ -109,15 +121,17 @@ compared:
     bcs done
     ldx order,y
     stx seat
+    print "   "                 ; clear of the winner's face
+    ldx seat
     lda ranks,x
     print_from places
     ldx seat
     jsr seat_print
-    lda #18
+    lda #22
     jsr text_pad
     ldx seat
     jsr score_print
-    lda #22
+    lda #26
     jmp text_pad
 done:
     rts
@@ -125,7 +139,7 @@ done:
 
 .proc print_drawer
     print "DRAWN BY "
-    ldx last_seat
+    ldx log_seats
     jmp seat_print
 .endproc
 
@@ -141,7 +155,7 @@ death_page:
 
 ranking_page:
     button 22, "A NEW DEAL", new_deal
-    button 24, "THE SAME AGAIN", play_enter
+    button 24, "THE SAME AGAIN", progress_begin_game
     button 26, "TITLE", title_enter
     .repeat MOST_SEATS, place
         line 13 + 2 * place, .ident(.sprintf("print_place%d", place))

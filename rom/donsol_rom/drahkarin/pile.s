@@ -3,7 +3,6 @@
 .include "rules.inc"
 .include "shuffle.inc"
 
-COPIES_A_DECK = 4
 PLACES_AT_ONCE = 32
 
 .zeropage
@@ -12,7 +11,7 @@ unshuffled: .res 1
 left_to_do: .res 1
 
 .bss
-pile: .res 4 * COPIES_A_DECK * TYPES    ; the last of the first pile_count is drawn next
+pile: .res PILE_SIZE            ; the last of the first pile_count is drawn next
 
 .code
 
@@ -77,6 +76,20 @@ make_room:
     rts
 .endproc
 
+; Death is among this many cards at the bottom, as anybody can work out. Out: A. Clobbers: X
+.proc pile_death_zone
+    ldx decks
+    lda cards_of_decks,x
+    sec
+    .repeat ::OPENING_CARDS
+        sbc seats
+    .endrepeat
+    lsr
+    clc
+    adc #1
+    rts
+.endproc
+
 ; Out: A = the top card. Clobbers: X
 .proc pile_take
     dec pile_count
@@ -84,3 +97,9 @@ make_room:
     lda pile,x
     rts
 .endproc
+
+.rodata
+cards_of_decks:
+    .repeat MOST_DECKS + 1, count
+        .byte count * COPIES_A_DECK * TYPES
+    .endrepeat

@@ -3,40 +3,39 @@
 .include "nes.inc"
 .include "bounds.inc"
 .include "pad.inc"
-.include "page.inc"
+.include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "sound.inc"
-.include "sprites.inc"
 .include "table.inc"
 
 .import next_frame
 
 THINKING_FRAMES = 60
 FAST_THINKING_FRAMES = 6
-FLASH_FRAMES = 18
-FAST_FLASH_FRAMES = 2
-CURSOR_LINES = 2                ; of table_page
+LAST_LOOK_FRAMES = 78
 
 .zeropage
-action:      .res 1
-cursor:      .res 1             ; a card that the person holds, or 0 if there is none
-refusal:     .res 1             ; the Event of a move that was just refused, or 0
-last_event:  .res 1
-last_seat:   .res 1
-last_card:   .res 1             ; 0 if the move had none
-last_points: .res 2
-fast:        .res 1
-waited:      .res 1             ; frames since the picture settled
-step:        .res 1
+action:  .res 1
+cursor:  .res 1                 ; a card that the person holds, or 0 if there is none
+refusal: .res 1                 ; the Event of a move that was just refused, or 0
+fast:    .res 1
+waited:  .res 1                 ; frames since the picture settled
+step:    .res 1
+
+.bss
+log_seats:        .res LOG_SIZE
+log_events:       .res LOG_SIZE
+log_cards:        .res LOG_SIZE ; 0 if the move had none
+log_details_low:  .res LOG_SIZE
+log_details_high: .res LOG_SIZE
 
 .code
 
-; In: deal_code and the set-up.
-.proc play_enter
+; Takes several frames. In: deal_code and the set-up. Clobbers: A, X, Y
+.proc play_deal
     lda #Screen::PLAYING
     sta screen
-    play_effect EFFECT_START
     jsr pile_new
 shuffle:
     jsr next_frame
@@ -44,13 +43,22 @@ shuffle:
     bne shuffle
     jsr next_frame
     jsr rules_deal
-    ldx #NO_EVENT
-    stx last_event
-    inx
-    stx last_seat
-    stx last_card
-    stx last_points
-    stx last_points+1
+    ldx #LOG_SIZE - 1
+clear_log:
+    lda #NO_EVENT
+    sta log_events,x
+    lda #0
+    sta log_seats,x
+    sta log_cards,x
+    sta log_details_low,x
+    sta log_details_high,x
+    dex
+    bpl clear_log
+    rts
+.endproc
+
+; For a game that has been dealt, or loaded.
+.proc play_enter
     jsr begin_turn
 .endproc
 .assert * = play_resume, error, "play_enter falls through"
@@ -62,9 +70,7 @@ shuffle:
     sta waited
     lda #TUNE_TABLE
     jsr theme_play
-    jsr table_load
-    open_page table_page
-    rts
+    jmp table_load
 .endproc
 
 .proc update
@@ -81,10 +87,10 @@ shuffle:
     lda waited
     cmp thinking_frames,x
     bcc done
-    lda flash_frames,x
+    lda paces,x
     always bne, compute
 hurried:
-    lda #FAST_FLASH_FRAMES
+    lda #Pace::FAST
 compute:
     pha
     jsr computer_choose
@@ -114,7 +120,7 @@ confirm:
     lda cursor
     sta move_card
     ldx fast
-    lda flash_frames,x
+    lda paces,x
     jmp move
 choose_action:
     clc
@@ -124,7 +130,7 @@ choose_action:
     jmp selection_changed
 .endproc
 
-; Coming from Draw or Skip, the first press only turns to the card. The action becomes the best
+; Coming from Draw or Skip, the first press brings the cursor out. The action becomes the best
 ; that it allows. In: A = 1 or -1.
 .proc choose_card
     ldx action
@@ -142,7 +148,6 @@ suggest:
     bcc suggested
     dec action
 suggested:
-    jsr table_place_cursor
 .endproc
 .assert * = selection_changed, error, "choose_card falls through"
 
@@ -150,8 +155,7 @@ suggested:
     lda #0
     sta refusal
     play_effect EFFECT_MOVE
-    lda #CURSOR_LINES
-    jmp page_redraw
+    jmp table_show_selection
 .endproc
 
 ; Goes round to the next card that the seat holds. In: A = 1 or -1.
@@ -177,7 +181,7 @@ store:
     rts
 .endproc
 
-; In: A = the frames of the flash, move_action, move_card.
+; In: A = the Pace of its motion, move_action, move_card.
 .proc move
     pha
     ldx turn
@@ -190,37 +194,65 @@ store:
     bcc made
     stx refusal
     pla
-    lda #CURSOR_LINES
-    jmp page_redraw
+    jmp table_show_selection
 
 made:
-    stx last_event
-    lda step
-    sta last_seat
-    lda points
-    sta last_points
-    lda points+1
-    sta last_points+1
+    jsr log_move
     lda #0
     sta refusal
     sta waited
-    cpx #Event::SKIPPED
-    beq note_card
-    lda move_card
-note_card:
-    sta last_card
     cpx #Event::DREW_DEATH
     bne go_on
     set_screen Screen::OVER, last_look, table_draw
     lda #TUNE_DEATH
     jsr theme_end_with
 go_on:
+    jsr progress_note_move
     jsr begin_turn
-    jsr sprites_clear
-    lda #PAGE_WHOLE
-    jsr page_redraw
+    jsr table_show_move
     pla
-    jmp table_flash
+    jmp motion_begin
+.endproc
+
+; In: X = its Event, step = its seat. Clobbers: A, Y
+.proc log_move
+    ldy #5 * LOG_SIZE - 1
+    .assert log_details_high = log_seats + 4 * LOG_SIZE, error, "the five lists move as one"
+age:
+    lda log_seats-1,y
+    sta log_seats,y
+    dey
+    bne age
+    stx log_events
+    lda step
+    sta log_seats
+    lda points
+    sta log_details_low
+    lda points+1
+    sta log_details_high
+    tya
+    cpx #Event::SKIPPED
+    beq note_card
+    lda move_card
+note_card:
+    sta log_cards
+    cpx #Event::PLAYED
+    bne done
+    ldy #MOST_SEATS
+find_victim:                    ; a rival, or else the seat itself
+    dey
+    bmi own_copy
+    cpy step
+    beq find_victim
+    lda lost,y
+    beq find_victim
+    always bne, note_victim
+own_copy:
+    ldy step
+note_victim:
+    sty log_details_low
+done:
+    rts
 .endproc
 
 ; Selects Draw, and the seat's highest card.
@@ -236,7 +268,7 @@ go_on:
     if_pressed PAD_B | PAD_START, leave
     inc waited
     lda waited
-    cmp #THINKING_FRAMES + FLASH_FRAMES
+    cmp #LAST_LOOK_FRAMES
     beq leave
     rts
 leave:
@@ -245,7 +277,7 @@ leave:
 
 .rodata
 thinking_frames: .byte THINKING_FRAMES, FAST_THINKING_FRAMES
-flash_frames:    .byte FLASH_FRAMES, FAST_FLASH_FRAMES
+paces:           .byte Pace::SLOW, Pace::FAST
 event_effects:
     .byte EFFECT_DRAW, EFFECT_PLAY, EFFECT_ICE, EFFECT_SKIP, EFFECT_DOOM
     .res Event::COUNT - Event::REFUSED_FULL, EFFECT_REFUSE

@@ -5,9 +5,6 @@
 
 .import random_up_to
 
-OPENING_CARDS = 3
-ICE_NEEDS = 3
-
 .zeropage
 seats:       .res 1
 seat_kinds:  .res MOST_SEATS

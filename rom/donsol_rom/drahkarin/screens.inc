@@ -2,8 +2,8 @@
 
 .include "main.inc"
 
-.global credits_enter, death_enter, how_to_enter, pause_enter, play_enter, play_resume
-.global setup_enter, title_enter, title_start_game
+.global credits_enter, death_enter, how_to_enter, pause_enter, play_deal, play_enter
+.global play_resume, records_enter, setup_enter, title_enter, title_start_game
 
 .enum Screen
     TITLE
@@ -16,4 +16,6 @@
     HOW_TO
     CREDITS
     PAUSE
+    RECORDS
+    ERASE
 .endenum

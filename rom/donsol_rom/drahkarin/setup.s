@@ -4,6 +4,7 @@
 .include "art.inc"
 .include "bounds.inc"
 .include "flows.inc"
+.include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "table.inc"
@@ -36,7 +37,7 @@ CODE_ROW = 19
     jsr wrap_count
     sta seats
     sta decks
-    rts
+    jmp progress_note_setup
 .endproc
 
 .proc change_decks
@@ -44,7 +45,7 @@ CODE_ROW = 19
     adc decks
     jsr wrap_count
     sta decks
-    rts
+    jmp progress_note_setup
 .endproc
 
 .proc wrap_count
@@ -62,10 +63,9 @@ CODE_ROW = 19
     cpy seats
     bcs done
     adc seat_kinds,y
-    tax
-    inx
-    lda wrapped,x
+    and #Kind::COUNT - 1
     sta seat_kinds,y
+    jmp progress_note_setup
 done:
     rts
 .endproc
@@ -119,7 +119,7 @@ setup:
     .endrepeat
     choice 17, print_decks, change_decks
     button CODE_ROW, print_code, type_code
-    choice 21, theme_print_switch, theme_switch
+    choice 21, theme_print_switch, progress_switch_music
     line    4, "- SET-UP -"
     line   25, "START:PLAY   B:BACK"
     end_page

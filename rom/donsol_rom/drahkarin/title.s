@@ -6,31 +6,19 @@
 .include "display.inc"
 .include "pad.inc"
 .include "page.inc"
-.include "rules.inc"
+.include "progress.inc"
 .include "screens.inc"
 .include "sound.inc"
 .include "text.inc"
 
-.export game_init
 .import random_stir
 
 .code
 
-; One person against the computer.
-.proc game_init
-    lda #2
-    sta seats
-    sta decks
-    lda #Kind::LEVEL_1
-    .repeat ::MOST_SEATS - 1, seat
-        sta seat_kinds + 1 + seat
-    .endrepeat
-.endproc
-.assert * = title_enter, error, "game_init falls through"
-
-; The set-up stays as it was, and a typed code is forgotten.
+; The set-up is the saved one, and a typed code is forgotten.
 .proc title_enter
     set_screen Screen::TITLE, update, page_draw
+    jsr progress_restore_setup
     jsr code_forget
     lda #TUNE_TITLE
     jsr theme_play
@@ -43,18 +31,37 @@
 .proc update
     lda pad_held
     jsr random_stir
-    jmp page_update
+    jsr page_update
+    bcc done
+    jsr progress_is_under_way
+    bcc done
+    if_pressed PAD_B, continue
+done:
+    rts
+continue:
+    play_effect EFFECT_CHOOSE
+    jmp progress_continue
+.endproc
+
+.proc print_play
+    print "PLAY"
+    jsr progress_is_under_way
+    bcc done
+    print "  B:RESUME"
+done:
+    rts
 .endproc
 
 .proc title_start_game
     jsr code_choose
-    jmp play_enter
+    jmp progress_begin_game
 .endproc
 
 .rodata
 menu:
-    button 20, "PLAY", title_start_game
-    button 22, "SET-UP", setup_enter
-    button 24, "HOW TO PLAY", how_to_enter
-    button 26, "CREDITS", credits_enter
+    button 19, print_play, title_start_game
+    button 21, "SET-UP", setup_enter
+    button 23, "HOW TO PLAY", how_to_enter
+    button 25, "RECORDS", records_enter
+    button 27, "CREDITS", credits_enter
     end_page

@@ -1,9 +1,12 @@
 """Reads battery RAM as docs/saves.md lays it out: numbered parts, each in two copies."""
 
 from binascii import crc_hqx
+from collections.abc import Iterable
 
 PAGE, WHOLE = 256, 0xD5
 MARK, CHECKSUM, SERIAL, VERSION, SIZE, DATA = 0, slice(1, 3), 3, 4, 5, 6
+
+Field = tuple[str, int, bytes]  # A name, an offset and what has to be there.
 
 
 def read_part(battery: bytes, part: int, version: int) -> bytes | None:
@@ -15,6 +18,14 @@ def read_part(battery: bytes, part: int, version: int) -> bytes | None:
     if not copies or copies[0][VERSION] != version:
         return None
     return copies[0][DATA : DATA + copies[0][SIZE]]
+
+
+def assert_fields(part: bytes, fields: Iterable[Field]) -> None:
+    for name, offset, expected in fields:
+        if (found := part[offset : offset + len(expected)]) != expected:
+            raise AssertionError(
+                f"the save has {found.hex(' ')} for {name}, and should have {expected.hex(' ')}"
+            )
 
 
 def _is_sound(page: bytes) -> bool:

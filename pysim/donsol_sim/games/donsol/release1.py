@@ -3,11 +3,10 @@
 It is held to the same rules, by the same words. Its screens and sounds are not modelled.
 """
 
-from collections.abc import Iterator
-
-from donsol_sim import Button, Model, Plan, Step
+from donsol_sim import Button, Plan
 
 from ..common.menus import ACROSS, Line, Outcome, Presses, across
+from ..common.release1 import Unseen
 from . import planner
 from .model import Donsol
 from .room import Room
@@ -43,10 +42,7 @@ class _Ui(Ui):
         pass
 
 
-class Release1(Donsol):
-    check = Model.check
-    draw = Model.draw
-
+class Release1(Unseen[Ui], Donsol):
     def __init__(self) -> None:
         super().__init__(_Ui())
 
@@ -57,13 +53,3 @@ class Release1(Donsol):
         if word.partition(":")[0] in planner.LATER_WORDS:
             raise ValueError("a cartridge of release 1 has no such thing")
         return super().presses_for(word)
-
-    def start(self, setup: str) -> Iterator[Step]:
-        return map(_silent, super().start(setup))
-
-    def play(self, move: str) -> Iterator[Step]:
-        return map(_silent, super().play(move))
-
-
-def _silent(step: Step) -> Step:
-    return step._replace(effect=False, tune="")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..common.save_parts import read_part
+from ..common.save_parts import Field, assert_fields, read_part
 from .cards import CARD_COUNT
 from .progress import Progress, Records, SavedGame
 from .rules import Difficulty
@@ -12,13 +12,11 @@ MAIN_PART, FIRST_MAP_PART = 0, 1
 MAIN_SIZE, MAP_SIZE = 119, 100
 GAME_AT, CODE_AT, RECORDS_AT = 5, 13 + CARD_COUNT, 83
 
-_Field = tuple[str, int, bytes]  # A name, an offset and what has to be there.
-
 
 def assert_holds(battery: bytes, progress: Progress) -> None:
     """A part that was never written counts as zeros."""
     main = read_part(battery, MAIN_PART, VERSION) or bytes(MAIN_SIZE)
-    _assert_fields(main, _main_fields(progress))
+    assert_fields(main, _main_fields(progress))
     for level, records in progress.records.items():
         results = read_part(battery, FIRST_MAP_PART + level, VERSION) or bytes(MAP_SIZE)
         found = {n: mark - 1 for n, mark in enumerate(results, 1) if mark} if any(results) else {}
@@ -29,15 +27,7 @@ def assert_holds(battery: bytes, progress: Progress) -> None:
             )
 
 
-def _assert_fields(part: bytes, fields: Iterator[_Field]) -> None:
-    for name, offset, expected in fields:
-        if (found := part[offset : offset + len(expected)]) != expected:
-            raise AssertionError(
-                f"the save has {found.hex(' ')} for {name}, and should have {expected.hex(' ')}"
-            )
-
-
-def _main_fields(progress: Progress) -> Iterator[_Field]:
+def _main_fields(progress: Progress) -> Iterator[Field]:
     *options, music_is_on = progress.options
     yield "the options", 0, bytes([*options, not music_is_on])
     yield "the game's status", 4, bytes([progress.status])
@@ -46,7 +36,7 @@ def _main_fields(progress: Progress) -> Iterator[_Field]:
     yield from _record_fields([progress.records[level] for level in Difficulty])
 
 
-def _game_fields(saved: SavedGame) -> Iterator[_Field]:
+def _game_fields(saved: SavedGame) -> Iterator[Field]:
     game = saved.game
     yield "the game's set-up", GAME_AT, bytes([game.difficulty, game.free_redeal, saved.dungeon])
     yield "the cards", GAME_AT + 3, bytes([len(game.deck), *game.room, *game.deck])
@@ -55,7 +45,7 @@ def _game_fields(saved: SavedGame) -> Iterator[_Field]:
     yield "the hero", CODE_AT + 9, bytes([*game.hero, game.ran_last, game.xp, saved.win_bonus])
 
 
-def _record_fields(records: list[Records]) -> Iterator[_Field]:
+def _record_fields(records: list[Records]) -> Iterator[Field]:
     counts = [(r.wins, r.losses, r.streak, r.longest_streak) for r in records]
     names = "the wins", "the losses", "the streaks", "the longest streaks"
     for number, (name, table) in enumerate(zip(names, zip(*counts, strict=True), strict=True)):

@@ -12,7 +12,7 @@ from ..common.shuffle import format_code, parse_code
 from . import demo
 from .cards import EMPTY
 from .dungeon_map import DOORS_A_FLOOR, DUNGEON_COUNT
-from .rules import Difficulty, Game
+from .rules import Difficulty, Game, new_game
 from .solver import solve
 from .ui import Ui, View
 from .wording import LESSONS, RULES
@@ -44,16 +44,20 @@ def winning_line(game: Game, room_limit: int = DUNGEON_ROOMS) -> list[int]:
         return []
 
 
-def setting_up(ui: Ui, setup: str) -> Presses:
+def game_for(setup: str) -> Game:
     try:
         fields = dict(pair.split("=") for pair in setup.split())
         code, difficulty = parse_code(fields["code"]), Difficulty[fields["difficulty"].upper()]
-        free_redeal = {"off": False, "on": True}[fields["redeal"]]
+        return new_game(code, difficulty, {"off": False, "on": True}[fields["redeal"]])
     except (KeyError, ValueError):
         example = "code=1F3A09C4 difficulty=normal redeal=off"
         raise ValueError(f"the set-up is {setup!r}, and should be like {example!r}") from None
-    yield from across(difficulty - ui.difficulty, len(Difficulty))
-    yield from _starting(ui, code, free_redeal)
+
+
+def setting_up(ui: Ui, setup: str) -> Presses:
+    game = game_for(setup)
+    yield from across(game.difficulty - ui.difficulty, len(Difficulty))
+    yield from _starting(ui, game.code, game.free_redeal)
 
 
 def presses_for(ui: Ui, word: str) -> Presses:

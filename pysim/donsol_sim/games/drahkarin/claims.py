@@ -1,6 +1,6 @@
 """What `donsol prove` holds the cartridge's rules routines to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
 
@@ -34,12 +34,12 @@ EVENTS = {
 }
 
 
-def claims(nes: Console) -> list[Claim]:
+def claims(nes: Console, levels: Sequence[Player]) -> list[Claim]:
     event = {name: nes.address(f"Event::{name}") for name in (*EVENTS.values(), "DREW_DEATH")}
     rng = Random(0)
     holdings = product(CARDS, COUNTS, range(SLOT_SIZE + 1), range(MOST_COPIES))
     boards = [
-        (card, _board(rng, card, seats, own, others))
+        (card, _board(rng, card, seats, own, others, levels))
         for card, seats, own, others in holdings
         if own + others <= MOST_COPIES
     ]
@@ -53,20 +53,31 @@ def claims(nes: Console) -> list[Claim]:
             yield _case(game, move, after, Move(action, drawn), event[name] if name else action)
 
     def choices() -> Iterator[Case]:
-        for card, game in boards:
+        for (card, board), level in product(boards, levels):
+            game = _with_pile_about_half(rng, board)._replace(players=(level,) * len(board.players))
             yield _case(game, Move(Action.SKIP, card), game, computers.choose(game), None)
 
     moving = (*JUDGING, "lost", "random_scratch")
-    choosing = (*JUDGING, "best_action", "best_card", "best_points")
+    choosing: tuple[str, ...] = (*JUDGING, "best_action", "best_card", "best_points")
+    if Player.LEVEL_3 in levels:
+        choosing += ("weights_row", "most_held", "worth")
+    count = len(levels) * len(boards)
     return [
         Claim("every move and holding", "rules_move", moves(), STATE, moving, 4 * len(boards)),
-        Claim(
-            "sample computer choices", "computer_choose", choices(), STATE, choosing, len(boards)
-        ),
+        Claim("sample computer choices", "computer_choose", choices(), STATE, choosing, count),
     ]
 
 
-def _board(rng: Random, card: int, seats: int, own: int, others: int) -> Game:
+def _with_pile_about_half(rng: Random, game: Game) -> Game:
+    """That is where level 3 changes its ways. Any card may lie anywhere in it."""
+    game = game._replace(decks=rng.choice(COUNTS))
+    size = game.death_zone + rng.choice([-30, -1, 0, 1, 2, 30])
+    return game._replace(pile=tuple(rng.choices([*CARDS, DEATH], k=size)))
+
+
+def _board(
+    rng: Random, card: int, seats: int, own: int, others: int, levels: Sequence[Player]
+) -> Game:
     """The seat to move and its rivals hold that many of the card. All else is random."""
     seat = rng.randrange(seats)
     slots: list[list[int]] = [[card] * own * (number == seat) for number in range(seats)]
@@ -77,7 +88,7 @@ def _board(rng: Random, card: int, seats: int, own: int, others: int) -> Game:
     for slot in slots:
         slot += [rest.pop() for _ in range(rng.randint(0, SLOT_SIZE - len(slot)))]
     return Game(
-        tuple(rng.choices([Player.LEVEL_1, Player.LEVEL_2], k=seats)),
+        tuple(rng.choices(levels, k=seats)),
         *(4, 0, RngState(*rng.randbytes(5)), (DEATH, *rest[: rng.randrange(5)])),
         tuple(tuple(sorted(slot)) for slot in slots),
         tuple(rng.randrange(1000) for _ in slots),

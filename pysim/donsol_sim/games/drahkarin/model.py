@@ -14,8 +14,8 @@ IN_A_GAME = {View.TABLE, View.OVER, View.PAUSE, View.DEATH, View.RANKING}
 
 
 class Drahkarin(CoreModel[Ui]):
-    def __init__(self) -> None:
-        super().__init__(Ui())
+    def __init__(self, ui: Ui | None = None) -> None:
+        super().__init__(ui or Ui())
 
     def plan(self, seed: int) -> Plan:
         return planner.plan(seed)
@@ -26,20 +26,23 @@ class Drahkarin(CoreModel[Ui]):
     def presses_for(self, word: str) -> Presses:
         return script.presses_for(self.ui, word)
 
+    def check(self, nes: Console) -> None:
+        self.ui.progress.assert_saved_in(nes.save_bytes())
+
     def ram(self) -> dict[str | int, Any]:
-        ui = self.ui
-        fields: dict[str | int, Any] = {"deal_code": ui.code, "seats": ui.seats, "decks": ui.decks}
+        ui, (seats, players, decks) = self.ui, self.ui.setup
+        fields: dict[str | int, Any] = {"deal_code": ui.code, "seats": seats, "decks": decks}
         if ui.view in IN_A_GAME:
             fields.update(memory.fields(ui.game).items())
         if ui.view in (View.TABLE, View.OVER):
             fields |= {"action": ui.selected.action, "cursor": ui.selected.card}
         if ui.view is View.RANKING:  # There it is stirred for the next deal.
             del fields["random_state"]
-        return fields | {"seat_kinds": bytes(ui.players), "screen": ui.view}
+        return fields | {"seat_kinds": bytes(players), "screen": ui.view}
 
     def draw(self, screen: Screen) -> None:
         scenes.draw(screen, self.ui)
 
     def claims(self, nes: Console) -> Iterator[Claim | Finding]:
-        yield from claims.claims(nes)
+        yield from claims.claims(nes, self.ui.kinds[1:])
         yield from super().claims(nes)

@@ -1,6 +1,6 @@
 """Chooses the games that `verify` plays."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from donsol_sim import Plan
@@ -18,6 +18,10 @@ TOURS = (
     *("ranking title howto random", "ranking again music title options wait random"),
     *("ranking wait title" + " wait" * 8, "ranking again music music", "ranking again"),
 )
+SAVING_WORDS = "power", "reset", "continue", "records", "erase"
+# What breaks into a game of a cartridge that saves, and what follows one.
+BREAKS = "power", "reset continue", "title continue", "title power records continue", "music power"
+SAVING_TOURS = "ranking title records", "power records erase power", "reset options power records"
 
 # By the seed's remainder. Most games would reach neither by themselves.
 AIMS: dict[int, Callable[[Game], bool]] = {
@@ -26,19 +30,25 @@ AIMS: dict[int, Callable[[Game], bool]] = {
 }
 
 
-def plan(seed: int) -> Plan:
+def plan(seed: int, kinds: Sequence[Player] = (*Player,), saves: bool = True) -> Plan:
     """Any 9 seeds in a row cover each number of seats with each number of decks."""
     rng = Random(seed)
     seats, decks = 2 + seed % 3, 2 + seed // 3 % 3
     for _ in range(TRIES):
         # Computers never skip, so only people can make a whole round of it.
-        players = tuple(rng.choices([Player.PERSON] if seed % 5 == 3 else [*Player], k=seats))
+        players = tuple(rng.choices([Player.PERSON] if seed % 5 == 3 else kinds, k=seats))
         start = new_game(rng.getrandbits(32), players, decks)
         end, words = _played(start, rng)
         if AIMS.get(seed % 18, bool)(end):
             break
     words.insert(rng.randrange(len(words)), OTHER_PAD)
-    return script_for(start, [*words, *TOURS[seed % len(TOURS)].split()])
+    tour = TOURS[seed % len(TOURS)]
+    if saves and seed % 2:
+        place = rng.randrange(len(words) - 1)
+        words[place:place] = BREAKS[seed // 2 % len(BREAKS)].split()
+    if saves and seed % 3 == 1:
+        tour = SAVING_TOURS[seed // 3 % len(SAVING_TOURS)]
+    return script_for(start, [*words, *tour.split()])
 
 
 def _played(game: Game, rng: Random) -> tuple[Game, list[str]]:

@@ -19,6 +19,7 @@ class Player(IntEnum):
     PERSON = 0
     LEVEL_1 = 1
     LEVEL_2 = 2
+    LEVEL_3 = 3
 
     @property
     def label(self) -> str:
@@ -82,6 +83,17 @@ class Game(NamedTuple):
     @property
     def hand(self) -> tuple[int, ...]:
         return self.slots[self.seat]
+
+    @property
+    def death_zone(self) -> int:
+        """Death is among this many cards at the bottom of the pile, as anybody can work out."""
+        dealt = OPENING_CARDS * len(self.players)
+        return (len(CARDS) * COPIES_A_DECK * self.decks - dealt) // 2 + 1
+
+    @property
+    def death_is_near(self) -> bool:
+        """It may be the next card."""
+        return len(self.pile) <= self.death_zone
 
     def rank(self, seat: int) -> int:
         """From 1. Seats that tie share it."""
@@ -170,7 +182,7 @@ def new_game(
     )
 
 
-def describe(turn: Turn) -> str:
+def describe(turn: Turn, name: str = "") -> str:
     """Such as "P2 ices Red Egg +12"."""
-    words = [f"P{turn.seat + 1}", f"{turn.action.name.lower()}s", NAMES[turn.card]]
+    words = [name or f"P{turn.seat + 1}", f"{turn.action.name.lower()}s", NAMES[turn.card]]
     return " ".join(filter(None, words)) + (f" +{turn.points}" if turn.points else "")

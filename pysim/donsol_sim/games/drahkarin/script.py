@@ -8,21 +8,22 @@ from collections.abc import Iterable
 
 from donsol_sim import Button, Plan
 
-from ..common.menus import Presses, Wait, across, choose, down, go_to, type_code
+from ..common.menus import Presses, Restart, Wait, across, choose, down, go_to, item_with, type_code
 from ..common.shuffle import format_code, parse_code
 from .memory import MOST_SEATS
 from .rules import COUNTS, Action, Game, Move, Player, new_game
 from .ui import Ui, View
 from .wording import LESSONS
 
-SEAT_LETTERS = "p12"  # By Player.
+SEAT_LETTERS = "p123"  # By Player.
 GO = "go"  # A computer's move, whichever it is.
 # Long enough for one thing that the cartridge does by itself, and too short for the next.
 WAIT_FRAMES = {View.TABLE: 70, View.OVER: 100}
 LONG_WAIT_FRAMES = 240
 
 # The items of the menus.
-PLAY, SETUP, HOW_TO, CREDITS = range(4)
+TITLE_ITEMS = {"random": "play", "options": "set-up", "howto": "how to", "credits": "credits"}
+TITLE_ITEMS |= {"records": "records", "erase": "records"}
 SEATS, FIRST_SEAT, DECKS, CODE, MUSIC = 0, 1, 5, 6, 7
 PAUSE_MUSIC, QUIT = 1, 2
 RANKING_ITEMS = {"next": 0, "again": 1, "title": 2}
@@ -40,23 +41,32 @@ def script_for(start: Game, words: Iterable[str]) -> Plan:
 def parse_seats(letters: str) -> tuple[Player, ...]:
     typed = re.sub(r"[\s,]", "", letters.lower())
     if not re.fullmatch(f"[{SEAT_LETTERS}]{{2,4}}", typed):
-        raise ValueError(f"{letters!r} is not 2 to 4 seats like p12: p is a person, 1 or 2 a level")
+        raise ValueError(f"{letters!r} is not 2 to 4 seats like p12: p is a person, 1 to 3 a level")
     return tuple(Player(SEAT_LETTERS.index(letter)) for letter in typed)
 
 
-def setting_up(ui: Ui, setup: str) -> Presses:
+def game_for(setup: str) -> Game:
     try:
         fields = dict(pair.split("=") for pair in setup.split())
-        players = parse_seats(fields["seats"])
-        game = new_game(parse_code(fields["code"]), players, int(fields["decks"]))
+        return new_game(
+            parse_code(fields["code"]), parse_seats(fields["seats"]), int(fields["decks"])
+        )
     except (KeyError, ValueError):
         example = "code=1F3A09C4 seats=p12 decks=3"
         raise ValueError(f"the set-up is {setup!r}, and should be like {example!r}") from None
-    yield from choose(ui, SETUP)
-    yield from across(len(players) - ui.seats, len(COUNTS))
+
+
+def setting_up(ui: Ui, setup: str) -> Presses:
+    game = game_for(setup)
+    players = game.players
+    if not {*players} <= {*ui.kinds}:
+        raise ValueError(f"this cartridge has no {max(players).label}")
+    yield from choose(ui, item_with(ui, "set-up"))
+    yield from across(len(players) - ui.setup.seats, len(COUNTS))
     for seat, player in enumerate(players):
-        yield from go_to(ui, FIRST_SEAT + seat) + across(player - ui.players[seat], len(Player))
-    yield from go_to(ui, DECKS) + across(game.decks - ui.decks, len(COUNTS))
+        turns = across(player - ui.setup.players[seat], len(ui.kinds))
+        yield from go_to(ui, FIRST_SEAT + seat) + turns
+    yield from go_to(ui, DECKS) + across(game.decks - ui.setup.decks, len(COUNTS))
     yield from choose(ui, CODE)
     yield from type_code(game.code)
     yield Button.START
@@ -84,7 +94,11 @@ def presses_for(ui: Ui, word: str) -> Presses:
     elif word == "title" and at_table:
         yield Button.START
         yield from choose(ui, QUIT)
-    elif word in ("howto", "credits", "options", "random") and ui.view is View.TITLE:
+    elif word in ("reset", "power"):
+        yield Restart(word)
+    elif word == "continue" and ui.view is View.TITLE and ui.offers_to_resume():
+        yield Button.B
+    elif word in TITLE_ITEMS and ui.view is View.TITLE:
         yield from _from_the_title(ui, word)
     else:
         raise ValueError("it cannot be made then")
@@ -102,11 +116,14 @@ def _by_a_person(ui: Ui, move: Move) -> Presses:
 
 
 def _from_the_title(ui: Ui, word: str) -> Presses:
-    yield from choose(ui, {"howto": HOW_TO, "credits": CREDITS, "options": SETUP}.get(word, PLAY))
+    yield from choose(ui, item_with(ui, TITLE_ITEMS[word]))
     if word == "howto":
         yield from [Button.LEFT, Button.A, Button.LEFT] + [Button.RIGHT] * len(LESSONS)
-    elif word == "credits":
+    elif word in ("credits", "records"):
         yield Button.A
+    elif word == "erase":  # It thinks better of it once.
+        yield from [Button.DOWN, Button.A, Button.A, Button.DOWN, Button.A]
+        yield from [Button.DOWN, Button.A, Button.B]
     elif word == "options":
         for item in (FIRST_SEAT + MOST_SEATS - 1, MUSIC):
             yield from choose(ui, item)

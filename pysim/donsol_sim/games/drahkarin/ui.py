@@ -7,10 +7,10 @@ from donsol_sim import Button
 
 from ..common import menus
 from ..common.drawing import CODE_ROW
-from ..common.menus import ACROSS, DOWN, Line, Page
+from ..common.menus import ACROSS, DOWN, Line, Page, Restart
 from ..common.shuffle import format_code
-from . import computers, wording
-from .memory import MOST_SEATS
+from . import computers, rivals, wording
+from .progress import LOG_SIZE, Logged, Progress, SavedGame, Setup, Status, logged
 from .rules import COUNTS, SLOT_SIZE, Action, Game, Move, Player, Refusal, describe, new_game
 from .wording import CREDITS, LESSONS, PAUSE_RULES
 
@@ -21,44 +21,56 @@ class View(IntEnum):
     """With the numbers that the label `screen` has."""
 
     TITLE, TABLE, OVER, DEATH, RANKING, SETUP, CODE_ENTRY, HOW_TO, CREDITS, PAUSE = range(10)
+    RECORDS, ERASE = range(10, 12)
 
 
 class Ui(menus.Ui):
+    kinds = (*Player,)  # That a seat can have.
+
     def __init__(self) -> None:
         super().__init__()
-        self.seats = self.decks = 2
-        self.players = [Player.PERSON] + [Player.LEVEL_1] * (MOST_SEATS - 1)
+        self.progress = Progress()
         self.lesson, self.is_fast = 0, False
         self.refusal: Refusal | None = None
+        self.log: tuple[Logged, ...] = ()
         self._begin_turn(new_game(0))
         self.show_title()
+
+    def offers_to_resume(self) -> bool:
+        return self.progress.is_under_way
+
+    def title_menu(self) -> list[Line]:
+        return [
+            Line(19, "play  B:resume" if self.offers_to_resume() else "play", self._start),
+            Line(21, "set-up", partial(self._show, View.SETUP)),
+            Line(23, "how to play", self._open_lessons),
+            Line(25, "records", partial(self._show, View.RECORDS)),
+            Line(27, "credits", partial(self._show, View.CREDITS)),
+        ]
 
     def page(self) -> Page:
         match self.view:
             case View.TITLE:
-                menu = [
-                    Line(20, "play", self._start),
-                    Line(22, "set-up", partial(self._show, View.SETUP)),
-                    Line(24, "how to play", self._open_lessons),
-                    Line(26, "credits", partial(self._show, View.CREDITS)),
-                ]
-                return Page("title", 9, 14, menu)
+                return Page("title", 9, 14, self.title_menu())
+            case View.RECORDS | View.ERASE:
+                lines = self._menu_of_the_records() + wording.records(self.progress.records)
+                return Page("page", 3, 26, lines)
             case View.SETUP | View.CODE_ENTRY:
                 return Page("page", 3, 26, self._lines_of_the_setup())
             case View.HOW_TO:
-                number = Line(26, f"{self.lesson + 1}/{len(LESSONS)}", turn=self._turn_lesson)
+                number = Line(19, f"{self.lesson + 1}/{len(LESSONS)}", turn=self._turn_lesson)
                 return Page("table", 2, 28, [number, *wording.lesson(self.lesson)])
             case View.CREDITS:
                 return Page("page", 3, 26, CREDITS)
             case View.TABLE | View.OVER:
-                lines = wording.table(self.game, self.selected, self.refusal, self.is_fast)
-                return Page("table", 2, 30, lines)
+                return Page("table", 2, 28, [])
             case View.PAUSE:
                 resume, leave = (
                     Line(21, "resume", self._resume),
-                    Line(25, "quit to title", self.show_title),
+                    Line(25, "quit to title", self._quit),
                 )
-                return Page("page", 3, 26, [resume, self.music_switch(23), leave, *PAUSE_RULES])
+                rules = [*PAUSE_RULES, Line(18, format_code(self.code))]
+                return Page("page", 3, 26, [resume, self.music_switch(23), leave, *rules])
             case View.DEATH:
                 return Page("death", 2, 28, wording.death(self.game))
             case View.RANKING:
@@ -90,6 +102,25 @@ class Ui(menus.Ui):
                 self._start() if button is Button.START else self.show_title()
             case View.PAUSE if button in (Button.START, Button.B):
                 self._resume()
+            case View.TITLE if button is Button.B and self.offers_to_resume():
+                self._continue()
+                self.outcome.effect = "choose"
+            case View.RECORDS if button in (Button.START, Button.B):
+                self.show_title()
+            case View.ERASE if button in (Button.START, Button.B):
+                self._show(View.RECORDS)
+
+    def restart(self, how: Restart) -> None:
+        super().restart(how)
+        self.is_fast = False
+        if how is Restart.POWER and self.progress.status is Status.UNDER_WAY:
+            self._continue()
+        else:
+            self.show_title()
+
+    def switch_music(self, _: int = 1) -> None:
+        super().switch_music()
+        self.progress.music_is_on = self.music_is_on
 
     def wait(self) -> None:
         if self.view is View.TABLE and self.game.players[self.game.seat]:
@@ -100,12 +131,16 @@ class Ui(menus.Ui):
             self._show_ranking()
 
     def deal(self) -> None:
-        self._begin_turn(new_game(self.code, tuple(self.players[: self.seats]), self.decks))
+        seats, players, decks = self.progress.setup = self.setup
+        self.log = ()
+        self._begin_turn(new_game(self.code, players[:seats], decks))
+        self.progress.note_move(SavedGame(self.setup, self.game, self.log))
         self._resume()
         self.outcome.effect, self.outcome.label = "start", "the deal"
         self.outcome.pause = MOVE_PAUSE
 
     def show_title(self) -> None:
+        self.setup = self.progress.setup
         self.forget_code()
         self.play_theme("title")
         self._show(View.TITLE)
@@ -115,17 +150,31 @@ class Ui(menus.Ui):
 
     # Before a game.
 
+    def _menu_of_the_records(self) -> list[Line]:
+        if self.view is View.RECORDS:
+            ask = partial(self._show, View.ERASE)
+            return [Line(22, "back", self.show_title), Line(24, "erase save", ask)]
+        keep = Line(22, "no, keep", partial(self._show, View.RECORDS))
+        return [keep, Line(24, "yes, erase", self._erase), Line(20, "erase game and records")]
+
+    def _erase(self) -> None:
+        if not self.music_is_on:
+            self.switch_music()
+        self.progress, self.setup = Progress(), Setup()
+        self._show(View.RECORDS)
+
     def _lines_of_the_setup(self) -> list[Line]:
-        lines = [Line(7, f"{self.seats} seats", turn=self._turn_seats)]
-        for seat, player in enumerate(self.players):
-            name = wording.seat_name(seat, player) if seat < self.seats else "-"
+        seats, players, decks = self.setup
+        lines = [Line(7, f"{seats} seats", turn=self._turn_seats)]
+        for seat, player in enumerate(players):
+            name = rivals.name_and_level(player, seat) if seat < seats else "-"
             lines.append(Line(9 + 2 * seat, name, turn=partial(self._turn_player, seat)))
         code = format_code(self.code)
         if self.view is View.CODE_ENTRY:
             lines = [Line(line.row, line.text) for line in lines]
             lines += [Line(17), Line(CODE_ROW, code), Line(21)]
             return [*lines, Line(4, "- set-up -"), Line(25, "start:play A:keep B:cancel")]
-        lines.append(Line(17, f"{self.decks} decks", turn=self._turn_decks))
+        lines.append(Line(17, f"{decks} decks", turn=self._turn_decks))
         lines.append(Line(CODE_ROW, code if self.code_is_given else "type a code", self._type_code))
         return [
             *lines,
@@ -135,14 +184,18 @@ class Ui(menus.Ui):
         ]
 
     def _turn_seats(self, step: int) -> None:
-        self.seats = self.decks = _turned(self.seats, step)
+        count = _turned(self.setup.seats, step)
+        self.setup = self.progress.setup = self.setup._replace(seats=count, decks=count)
 
     def _turn_decks(self, step: int) -> None:
-        self.decks = _turned(self.decks, step)
+        count = _turned(self.setup.decks, step)
+        self.setup = self.progress.setup = self.setup._replace(decks=count)
 
     def _turn_player(self, seat: int, step: int) -> None:
-        if seat < self.seats:
-            self.players[seat] = Player((self.players[seat] + step) % len(Player))
+        players = list(self.setup.players)
+        if seat < self.setup.seats:
+            players[seat] = self.kinds[(players[seat] + step) % len(self.kinds)]
+            self.setup = self.progress.setup = self.setup._replace(players=tuple(players))
 
     def _type_code(self) -> None:
         self.code_is_typed, self.digit = True, 0
@@ -189,7 +242,7 @@ class Ui(menus.Ui):
         elif button in DOWN:
             self._select(Move(Action((action + DOWN[button]) % len(Action)), card))
         elif button in ACROSS:
-            # Coming from Draw or Skip, the first press only turns to the card.
+            # Coming from Draw or Skip, the first press brings the cursor out.
             if action in (Action.PLAY, Action.ICE) and (held := sorted(set(game.hand))):
                 card = held[(held.index(card) + ACROSS[button]) % len(held)]
             ice = Move(Action.ICE, card)
@@ -206,6 +259,8 @@ class Ui(menus.Ui):
             outcome.label = f"{move.action.name.lower()}, refused"
             return
         self._begin_turn(game := before.play(move))
+        self.log = (logged(before, game), *self.log)[:LOG_SIZE]
+        self.progress.note_move(SavedGame(self.setup, game, self.log))
         assert game.last
         outcome.label, outcome.counts = describe(game.last), _counts(before, move, game)
         outcome.effect = "doom" if game.over else move.action.name.lower()
@@ -219,6 +274,17 @@ class Ui(menus.Ui):
     def _resume(self) -> None:
         self.play_theme("table")
         self._show(View.TABLE)
+
+    def _quit(self) -> None:
+        self.progress.status = Status.SET_ASIDE
+        self.show_title()
+
+    def _continue(self) -> None:
+        assert self.progress.saved
+        self.setup, game, self.log = self.progress.saved
+        self.code, self.progress.status = game.code, Status.UNDER_WAY
+        self._begin_turn(game)
+        self._resume()
 
     def _show_ranking(self) -> None:
         self.play_jingle("ranking")

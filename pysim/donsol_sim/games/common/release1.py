@@ -1,0 +1,24 @@
+"""What the models of release 1's cartridges have in common."""
+
+from collections.abc import Iterator
+
+from donsol_sim import Model, Step
+
+from .core_model import CoreModel, GameUi
+
+
+class Unseen(CoreModel[GameUi]):
+    """Put before a game's model, it leaves out the save, the screens and the sounds."""
+
+    check = Model.check
+    draw = Model.draw
+
+    def start(self, setup: str) -> Iterator[Step]:
+        return map(_silent, super().start(setup))
+
+    def play(self, move: str) -> Iterator[Step]:
+        return map(_silent, super().play(move))
+
+
+def _silent(step: Step) -> Step:
+    return step._replace(effect=False, tune="")

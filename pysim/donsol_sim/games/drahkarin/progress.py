@@ -1,0 +1,109 @@
+"""What the cartridge saves, and the layout in docs/saves.md that its battery RAM is held to."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..common.save_parts import assert_fields, read_part
+from . import memory
+from .rules import Action, Game, Player
+
+PART, VERSION = 0, 1
+LOG_SIZE, MOST_GAMES = 3, 9999
+LEVELS = Player.LEVEL_1, Player.LEVEL_2, Player.LEVEL_3
+
+
+class Status(IntEnum):
+    NO_GAME, UNDER_WAY, SET_ASIDE, OVER = range(4)
+
+
+class Setup(NamedTuple):
+    seats: int = 2
+    players: tuple[Player, ...] = (Player.PERSON, *[Player.LEVEL_1] * 3)  # Also of unused seats.
+    decks: int = 2
+
+    def __bytes__(self) -> bytes:
+        return bytes([self.seats, *self.players, self.decks])
+
+
+class Logged(NamedTuple):
+    """A move, as the table tells of it."""
+
+    seat: int
+    action: Action
+    card: int
+    detail: int  # Of a play, the seat that lost the other copy. Of an ice, its points.
+
+
+def logged(before: Game, after: Game) -> Logged:
+    assert after.last
+    seat, action, card, points = after.last
+    if action is not Action.PLAY:
+        return Logged(seat, action, card, points)
+    poorer = [n for n, slot in enumerate(after.slots) if n != seat and slot != before.slots[n]]
+    return Logged(seat, action, card, poorer[0] if poorer else seat)
+
+
+@dataclass
+class Records:
+    played: dict[Player, int] = field(default_factory=lambda: dict.fromkeys(LEVELS, 0))
+    won: dict[Player, int] = field(default_factory=lambda: dict.fromkeys(LEVELS, 0))
+    best_score: int = 0
+    best_ice: int = 0
+
+    def add_move(self, game: Game) -> None:
+        """A game counts against the highest level that was in it."""
+        people = [seat for seat, player in enumerate(game.players) if not player]
+        if game.last and game.last.action is Action.ICE and game.last.seat in people:
+            self.best_ice = max(self.best_ice, game.last.points)
+        if game.over and people:
+            self.best_score = max(self.best_score, *(game.scores[seat] for seat in people))
+            if level := max(game.players):
+                won = any(game.rank(seat) == 1 for seat in people)
+                self.played[level] = min(self.played[level] + 1, MOST_GAMES)
+                self.won[level] = min(self.won[level] + won, MOST_GAMES)
+
+
+class SavedGame(NamedTuple):
+    setup: Setup
+    game: Game
+    log: tuple[Logged, ...]  # Newest first.
+
+
+@dataclass
+class Progress:
+    setup: Setup = field(default_factory=Setup)
+    music_is_on: bool = True
+    status: Status = Status.NO_GAME
+    saved: SavedGame | None = None
+    records: Records = field(default_factory=Records)
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.status in (Status.UNDER_WAY, Status.SET_ASIDE)
+
+    def note_move(self, saved: SavedGame) -> None:
+        self.saved, self.status = saved, Status.OVER if saved.game.over else Status.UNDER_WAY
+        self.records.add_move(saved.game)
+
+    def assert_saved_in(self, battery: bytes) -> None:
+        part, records = read_part(battery, PART, VERSION), self.records
+        if part is None:
+            assert self == Progress(), "the battery RAM holds no save"
+            return
+        counts = *records.played.values(), *records.won.values()
+        words = *counts, records.best_score, records.best_ice
+        fields = [
+            ("the set-up", 0, bytes(self.setup) + bytes([not self.music_is_on])),
+            ("the game's status", 7, bytes([self.status])),
+            ("the records", 113, b"".join(word.to_bytes(2, "little") for word in words)),
+        ]
+        if self.saved:
+            ram, setup = memory.fields(self.saved.game), bytes(self.saved.setup)
+            fields += [
+                ("the game's set-up", 8, setup),
+                ("the turn", 14, ram["turn"] + ram["skips"] + ram["pile_count"]),
+                ("the slots and scores", 32, ram["held"] + ram["scores_low"] + ram["scores_high"]),
+                ("the code and its generator", 104, ram["deal_code"] + ram["random_state"]),
+            ]
+        assert_fields(part, fields)

@@ -1,0 +1,74 @@
+"""What Drahkarin's battery keeps. `verify` checks the saves of whole games."""
+
+import random
+import zlib
+from binascii import crc_hqx
+from pathlib import Path
+
+import pytest
+
+from donsol_sim import Button, Console, Plan
+from donsol_sim.games.drahkarin.model import Drahkarin
+from support import (
+    at_title,
+    batteries_after_each_instruction,
+    play,
+    press,
+    switched_on,
+    text_on_screen,
+)
+
+SETUP = "code=1F3A09C4 seats=p3p decks=2"
+LABELS = "screen seats seat_kinds decks held turn pile_count scores_low games_played games_won"
+
+
+def under_way(rom):
+    play(pilot := at_title(rom, "fast"), Plan(("draw", "go"), SETUP), Drahkarin)
+    return pilot
+
+
+def found_at_power_on(nes, battery):
+    switched_on(nes, battery)
+    return *map(nes.read, LABELS.split()), nes.read("pile", nes.peek("pile_count"))
+
+
+@pytest.mark.parametrize("draws_death", [False, True])
+def test_a_cut_at_any_instruction_leaves_the_state_before_or_after(dragons, draws_death):
+    nes = under_way(dragons).nes
+    if draws_death:
+        nes.poke(f"pile+{nes.peek('pile_count') - 1}", 12)
+    batteries = batteries_after_each_instruction(nes, Button.A)
+    outcomes = [found_at_power_on(nes, battery) for battery in batteries]
+    before, after = outcomes[0], outcomes[-1]
+    changeover = outcomes.index(after)
+    assert (before != after, len(outcomes) > 3, nes.hazards) == (True, True, [])
+    assert outcomes == [before] * changeover + [after] * (len(outcomes) - changeover)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ruined_ram_gives_a_fresh_title(dragons, seed):
+    nes = Console(dragons, "fast")
+    switched_on(nes, random.Random(seed).randbytes(0x2000))
+    assert (nes.picture() == at_title(dragons, "fast").nes.picture()).all()
+
+
+@pytest.mark.parametrize(("offset", "value"), [(0, 1), (9, 4), (13, 0), (14, 3), (23, 13)])
+def test_a_sound_copy_that_is_not_ours_gives_a_fresh_title(dragons, offset, value):
+    """One seat, a level 4, no decks, the turn of an empty seat, and a card that does not exist."""
+    nes = under_way(dragons).nes
+    copy = bytearray(nes.save_bytes()[:256])
+    copy[6 + offset] = value
+    copy[1:3] = crc_hqx(copy[3 : 6 + copy[5]], 0xFFFF).to_bytes(2, "little")
+    switched_on(nes, bytes(copy) + bytes(256))
+    assert (nes.peek("screen"), nes.peek("seats"), "RESUME" in text_on_screen(nes)) == (0, 2, False)
+
+
+def test_a_save_of_version_1_opens_whole(dragons):
+    """One game against level 3 was won, and the next has had three moves. The music is off."""
+    save = zlib.decompress((Path(__file__).parent / "fixtures/version1.sav.z").read_bytes())
+    pilot = switched_on(nes := Console(dragons, "fast"), save)
+    assert [*map(nes.peek, ("screen", "seats", "turn", "music_off"))] == [1, 2, 1, 1]
+    assert (nes.read("deal_code").hex(), nes.peek("pile_count")) == ("c4093a1f", 81)
+    assert all(words in text_on_screen(nes) for words in ("YSA PLAYS", "P1 DRAWS"))
+    press(pilot, "START UP A UP UP A")
+    assert "LEVEL 3: WON 1 OF 1" in text_on_screen(nes)
