@@ -1,15 +1,20 @@
 """The terminal game, through key presses. The deal 1F3A09C4 opens with 2♣ A♥ 4♦ 10♣."""
 
+from datetime import date
 from pathlib import Path
+
+import pytest
 
 from donsol_sim import Console
 from donsol_sim.debugging.playback import play_rows
+from donsol_sim.games.donsol import choosing
 from donsol_sim.games.donsol.rules import Difficulty
 from donsol_sim.games.donsol.terminal import make_app
 from donsol_tools.formats.fm2 import read_movie
-from support import donsol, screens_after
+from support import donsol, donsol_json, screens_after
 
 CODE = 0x1F3A09C4
+DAILY = ["2A350C38", "CDE75CF0", "93DD7991", "60DCD551"]
 
 
 def test_the_first_screen_is_whole_and_says_everything_without_colour():
@@ -90,3 +95,56 @@ def test_play_refuses_bad_input_and_no_terminal():
     assert "not a deal code" in donsol("play", "--code", "xyz", status=2).stderr
     assert "there is no game or folder 'chess'" in donsol("play", "chess", status=2).stderr
     assert "needs a terminal" in donsol("play", status=2).stderr
+
+
+def test_the_solvers_words_are_keys():
+    moves = donsol_json("solve", "--dungeon", 7, "--difficulty", "hard")["moves"]
+    app = make_app(dungeon=7, difficulty="hard")
+    start, won = screens_after(app, "", " ".join(move[0] for move in moves))
+    assert ("Hard · dungeon 7 · deal" in start, "You won" in won) == (True, True)
+    assert "You cannot pick: that slot is empty." in screens_after(make_app(CODE), "2 2")[0]
+
+
+@pytest.mark.parametrize("size", [(79, 24), (80, 23), (30, 8)])
+def test_a_small_window_says_so_and_takes_no_move(size):
+    (screen,) = screens_after(app := make_app(CODE), "1 enter", size=size)
+    assert "The game needs 80×24." in " ".join(screen.split())
+    assert (app.moves, "HP" in screen) == ([], False)
+
+
+@pytest.mark.parametrize(
+    ("size", "colours", "width"),
+    [
+        ((114, 37), "truecolor", 24),
+        ((210, 55), "256", 48),
+        ((113, 37), "truecolor", 0),
+        ((114, 36), "truecolor", 0),
+        ((210, 55), "standard", 0),
+    ],
+)
+def test_pictures_need_the_room_and_the_colours(monkeypatch, size, colours, width):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("rich.console.Console.color_system", colours)
+    (screen,) = screens_after(make_app(CODE), "", size=size)
+    assert screen.count("▀") == 4 * width * width * 3 // 4
+    assert "Donsols: 2" in screen
+
+
+def test_the_days_deal_never_changes_and_can_be_won():
+    deals = [choosing.of_the_day(date(2027, 1, 1), level) for level in Difficulty]
+    assert [f"{deal.code:08X}" for deal in deals] == DAILY
+    assert deals[0].title == "daily 2027-01-01"
+    assert donsol_json("solve", "--daily", "--difficulty", "expert")["winnable"]
+
+
+@pytest.mark.parametrize(
+    ("words", "error"),
+    [
+        ("solve", "give a deal code"),
+        ("solve --dungeon 101", "numbered from 1 to 100"),
+        ("play --daily --code 1", "only one of"),
+        ("play drahkarin --dungeon 1", "has no --dungeon"),
+    ],
+)
+def test_a_deal_is_chosen_in_one_way(words, error):
+    assert error in donsol(*words.split(), status=2).stderr

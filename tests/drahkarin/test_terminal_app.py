@@ -7,6 +7,7 @@ import pytest
 
 from donsol_sim import Console
 from donsol_sim.debugging.playback import play_rows
+from donsol_sim.games.common.terminal_store import Store
 from donsol_sim.games.drahkarin import terminal
 from donsol_sim.games.drahkarin.terminal import make_app
 from donsol_tools.formats.fm2 import read_movie
@@ -21,9 +22,9 @@ def _computers_wait(monkeypatch):
 def test_four_seats_fit_with_points_reasons_and_undo():
     app = make_app(5, "P 1 2 1")
     start, refused, moved, undone = screens_after(app, "", "i", "d space space space", "u")
-    assert all(f"P{seat} " in start for seat in (1, 2, 3, 4))
+    assert all(name in start for name in ("P1 person", "Grub level 1", "Rex level 2", "Mud "))
     assert "icing takes three of a kind" in refused
-    assert "P4 " in moved.splitlines()[17]
+    assert "Mud " in moved.splitlines()[16]
     assert undone.splitlines()[:14] == start.splitlines()[:14]
 
 
@@ -37,7 +38,7 @@ def test_computers_move_by_themselves_to_the_ranking(monkeypatch):
                 await asyncio.sleep(0.05)
 
     asyncio.run(watch())
-    assert "Death! P" in app.picture().plain
+    assert "Death! Brak wins" in app.picture().plain
 
 
 def test_a_saved_game_plays_on_the_cartridge(dragons):
@@ -48,6 +49,28 @@ def test_a_saved_game_plays_on_the_cartridge(dragons):
     assert len(app.moves) > 5
     assert nes.read("scores_low", 3) == bytes(app.game.scores)
     assert nes.peek("pile_count") == len(app.game.pile)
+
+
+def test_a_hint_is_level_3s_move_and_selects_its_card():
+    app = make_app(5, "pp")
+    app.history[0] = app.game._replace(slots=((2, 5, 5, 5, 10), (1, 5)))
+    hinted, iced = screens_after(app, "h", "i")
+    assert "Hint: ice the Green Dragon. A rival could spoil it." in hinted
+    assert ("P1 ices Green Dragon +30" in iced, app.counts) == (True, False)
+
+
+def test_a_game_is_resumed_and_its_end_is_recorded():
+    def opened(code):
+        (app := make_app(code, "p3")).use("drahkarin", Store.of("drahkarin"), resume=True)
+        return app
+
+    screens_after(first := opened(5), "d space d space")
+    second = opened(6)
+    assert second.history == first.history
+    second.history[-1] = second.game._replace(pile=(12,), scores=(9, 9))
+    (records,) = screens_after(second, "d t")
+    assert records.splitlines()[3].split() == ["Against", "level", "3", "1", "1", "9"]
+    assert opened(6).game.code == 6
 
 
 @pytest.mark.parametrize(

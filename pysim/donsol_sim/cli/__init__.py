@@ -26,6 +26,7 @@ from donsol_sim.cli import (
     profile,
     prove,
     replay,
+    review,
     run,
     solve,
     stats,
@@ -43,7 +44,7 @@ app = typer.Typer(
 PANELS: dict[str, list[Callable[..., None]]] = {
     "Make": [build.build, run.run, new.new, copy.copy, art.art],
     "Check": [verify.verify, prove.prove, profile.profile, replay.replay, check.check],
-    "Simulate": [play.play, solve.solve, stats.stats],
+    "Simulate": [play.play, review.review, solve.solve, stats.stats],
 }
 for panel, commands in PANELS.items():
     for command in commands:

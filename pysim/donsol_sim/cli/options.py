@@ -76,6 +76,8 @@ MovieMemory = Annotated[
 GameName = Annotated[
     str, Argument(help=f"{' or '.join(game_list.names())}, or a folder that is a copy of one.")
 ]
+Dungeon = Annotated[int | None, Option(metavar="N", help="Donsol: that numbered dungeon.")]
+Daily = Annotated[bool, Option("--daily", help="Donsol: today's deal, the same for everyone.")]
 Decks = Annotated[int | None, Option(min=2, max=4, help="Drahkarin: by default one a seat.")]
 
 

@@ -1,14 +1,13 @@
 """`donsol play`."""
 
-import secrets
 import sys
 from typing import Annotated
 
 from typer import Exit, Option
 
 from donsol_sim import games as game_list
-from donsol_sim.cli.options import Decks, GameName, Level, deal_code
-from donsol_sim.cli.output import OUR_FAULT
+from donsol_sim.cli.options import Daily, Decks, Dungeon, GameName, Level, deal_code
+from donsol_sim.cli.output import OUR_FAULT, note
 from donsol_tools.errors import DonsolError
 
 
@@ -18,28 +17,36 @@ def play(
     difficulty: Annotated[
         Level | None, Option(case_sensitive=False, help="Donsol: by default normal.")
     ] = None,
-    free_redeal: Annotated[bool | None, Option(help="Donsol: on by default.")] = None,
+    free_redeal: Annotated[
+        bool | None, Option(help="Donsol: on by default, but not in a dungeon or the day's deal.")
+    ] = None,
     seats: Annotated[
-        str | None, Option(help="Drahkarin: p for a person, 1 or 2 for a level; by default p1.")
+        str | None, Option(help="Drahkarin: p for a person, 1 to 3 for a level; by default p1.")
     ] = None,
     decks: Decks = None,
+    dungeon: Dungeon = None,
+    daily: Daily = False,
+    new: Annotated[bool, Option("--new", help="Do not go on with the game under way.")] = False,
+    records: Annotated[bool, Option("--records", help="Only print your records.")] = False,
 ) -> None:
-    """Play in the terminal."""
+    """Play in the terminal. With no options, a game that you left goes on."""
+    from donsol_sim.games.common.terminal_store import Store, records_text
     from donsol_sim.games.finding import load_part
 
-    number = secrets.randbits(32) if code is None else deal_code(code)
-    make_app = load_part(game, "terminal").make_app
-    app = game_list.call_with_options(
-        make_app,
-        game,
-        code=number,
-        difficulty=difficulty,
-        free_redeal=free_redeal,
-        seats=seats,
-        decks=decks,
-    )
+    make_app, store = load_part(game, "terminal").make_app, Store.of(game)
+    if records:
+        print(records_text(store.read().records))
+        return note(store.notes)
+    options: dict[str, object] = {
+        "code": None if code is None else deal_code(code),
+        "difficulty": difficulty,
+    }
+    options |= {"free_redeal": free_redeal, "dungeon": dungeon, "daily": daily or None}
+    options |= {"seats": seats, "decks": decks}
+    app = game_list.call_with_options(make_app, game, **options)
     if not sys.stdin.isatty():
         raise DonsolError("playing needs a terminal")
+    app.use(game, store, resume=not new and all(value is None for value in options.values()))
     app.run()
     if app.return_code:  # Textual has shown the error.
         raise Exit(OUR_FAULT)

@@ -5,14 +5,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from donsol_sim.cli.options import Json, Level, deal_code
+from donsol_sim.cli.options import Daily, Dungeon, Json, Level, deal_code
 from donsol_sim.cli.output import report
 from donsol_sim.games.common.shuffle import format_code
 from donsol_sim.games.donsol.solver import ROOM_LIMIT
+from donsol_tools.errors import DonsolError
 
 
 def solve(
-    code: Annotated[list[str], Argument(help="The deal code: 8 hex digits.")],
+    code: Annotated[list[str] | None, Argument(help="The deal code: 8 hex digits.")] = None,
     difficulty: Annotated[Level, Option(case_sensitive=False)] = Level.NORMAL,
     free_redeal: Annotated[bool, Option(help="Allow runs before the first pick.")] = False,
     limit: Annotated[
@@ -20,6 +21,8 @@ def solve(
     ] = ROOM_LIMIT,
     movie: Annotated[Path | None, Option(metavar="FILE", help="Save the line as an .fm2.")] = None,
     cart: Annotated[str, Option(help="A copy of Donsol, for its own rules.")] = "donsol",
+    dungeon: Dungeon = None,
+    daily: Daily = False,
     as_json: Json = False,
 ) -> None:
     """Find a winning line for a Donsol deal, with the deck known."""
@@ -28,9 +31,11 @@ def solve(
     solver, rules, script, walkthrough, model = (
         load_part(cart, part) for part in ("solver", "rules", "script", "walkthrough", "model")
     )
-    start = rules.new_game(
-        deal_code(" ".join(code)), rules.Difficulty[difficulty.name], free_redeal
-    )
+    if not code and dungeon is None and not daily:
+        raise DonsolError("give a deal code, --dungeon N or --daily")
+    level, typed = rules.Difficulty[difficulty.name], deal_code(" ".join(code)) if code else None
+    deal = load_part(cart, "choosing").choose(level, typed, dungeon, daily)
+    start = rules.new_game(deal.code, level, free_redeal)
     solution = solver.solve(start, limit)
     words = script.script_for(start, solution.moves)
     lines = walkthrough.lines(start, solution)

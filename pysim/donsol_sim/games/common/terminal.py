@@ -1,10 +1,10 @@
-"""What the terminal games share: undo, saving, the rules page and choosing a new game."""
+"""What the terminal games share: undo, resuming, records, movies, and the pages around a game."""
 
 import os
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult
@@ -18,20 +18,34 @@ from donsol_sim.conformance.movies import paced_movie
 from donsol_tools.errors import DonsolError
 from donsol_tools.formats.fm2 import write_movie
 
+from .terminal_pictures import Pictures, cells_of
+from .terminal_store import KeptGame, Record, Store, records_text
+
+COLUMNS, LINES = 80, 24  # The least that a window needs.
+
 Game = TypeVar("Game")
 Move = TypeVar("Move")
 
 # A game lists these after its own keys.
 COMMON_KEYS = [
     Binding("u,U,backspace", "undo", "Undo"),
-    Binding("s,S", "save", "Save movie"),
+    Binding("s,S", "save", "Save"),
     Binding("n,N", "new_game", "New"),
+    Binding("t,T", "records", "Records"),
     Binding("question_mark,f1", "rules", "Rules"),
     Binding("q,Q,ctrl+c", "quit", "Quit"),
 ]
 
 
-class RulesPage(ModalScreen[None]):
+class Result(NamedTuple):
+    """Of a game that is over, for the records."""
+
+    kind: str
+    won: bool
+    score: int
+
+
+class TextPage(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss", "Back")]
 
     def __init__(self, text: str) -> None:
@@ -71,15 +85,31 @@ class GameApp(App[None], Generic[Game, Move]):
     OptionList:focus > .option-list--option-highlighted { text-style: reverse; }
     """
 
-    def __init__(self, start: Game) -> None:
+    history: list[Game]
+    moves: list[Move]  # One fewer.
+    message: str
+    counts: bool  # For the records.
+
+    def __init__(self, start: Game, title: str = "") -> None:
         super().__init__()
         self.board = Static()
+        self.titles = {start: title}
+        self.cart = self.MODEL.__name__.lower()
+        self.store: Store | None = None
         self.begin(start)
 
     def picture(self) -> Text:
         raise NotImplementedError
 
     def script(self) -> Plan:
+        raise NotImplementedError
+
+    def replayed(self, script: Plan) -> tuple[list[Game], list[Move]]:
+        """Each state of a script, and the moves between. Raises ValueError if it is no game."""
+        raise NotImplementedError
+
+    def result(self) -> Result | None:
+        """None until the game is over. Its kind is empty if it is not one for the records."""
         raise NotImplementedError
 
     def new_games(self) -> dict[str, Game]:
@@ -89,38 +119,127 @@ class GameApp(App[None], Generic[Game, Move]):
     def game(self) -> Game:
         return self.history[-1]
 
+    @property
+    def game_title(self) -> str:
+        return self.titles.get(self.history[0], "")
+
+    def use(self, cart: str, store: Store, resume: bool) -> None:
+        """Takes the cartridge's pictures, and from now on keeps every move in the store."""
+        self.cart, self.store = cart, store
+        try:
+            if (kept := store.read().game) and resume:
+                self._resume(kept, store)
+        except DonsolError as error:
+            store.notes.append(f"Nothing is being saved: {error}.")
+            self.store = None
+        self.message = " ".join(store.notes) or self.message
+        store.notes.clear()
+
+    def _resume(self, kept: KeptGame, store: Store) -> None:
+        try:
+            history, moves = self.replayed(Plan(tuple(kept.moves), kept.setup))
+        except ValueError:
+            records = store.read().records
+            store.set_aside()
+            with store.changing() as contents:
+                contents.records = records
+            return
+        self.begin(history[-1])  # So that the selection is one of this state's.
+        self.history, self.moves, self.counts = history, moves, kept.counts
+        self.titles[history[0]] = kept.title
+        self.message = "Your game goes on. Press n for a new one."
+
     def begin(self, start: Game) -> None:
         self.history = [start]
-        self.moves: list[Move] = []
-        self.message = ""
+        self.moves = []
+        self.message, self.counts = "", True
 
     def advance(self, move: Move, after: Game) -> None:
         self.moves.append(move)
         self.history.append(after)
+        self.keep()
 
     def take_back(self) -> None:
         self.history.pop()
         self.moves.pop()
 
+    def note_help(self) -> None:
+        """A hint or an undo. Until the first move, the stored game is still the one before."""
+        self.counts = False
+        if self.moves:
+            self.keep()
+
+    def keep(self) -> None:
+        if not self.store:
+            return
+        result, (moves, setup) = self.result(), self.script()
+        words = [*map(str, moves)]
+        try:
+            with self.store.changing() as contents:
+                kept = KeptGame(setup=setup, moves=words, title=self.game_title, counts=self.counts)
+                contents.game = None if result else kept
+                if result and result.kind and self.counts:
+                    self._add(result, contents.records.setdefault(result.kind, Record()))
+        except DonsolError as error:
+            self.store.notes.append(f"The game was not saved: {error}.")
+
+    def _add(self, result: Result, record: Record) -> None:
+        record.played, record.won = record.played + 1, record.won + result.won
+        record.best = max(record.best, result.score)
+        if result.won and self.game_title and self.game_title not in record.cleared:
+            record.cleared.append(self.game_title)
+
+    def pictures(self, name: str, width: int, height: int) -> Pictures | None:
+        """If the terminal has the colours, and a cell fits in so many characters."""
+        if self.no_color or self.console.color_system not in ("256", "truecolor"):
+            return None
+        return Pictures.fitting(cells_of(self.cart, name), width, height)
+
+    @property
+    def has_room(self) -> bool:
+        return self.size.width >= COLUMNS and self.size.height >= LINES
+
     def show(self, message: str = "") -> None:
-        self.message = message
-        self.board.update(self.picture())
+        notes = self.store.notes if self.store else []
+        self.message = " ".join(notes) or message
+        notes.clear()
+        width, height = self.size
+        cramped = f"The window is {width}×{height}. The game needs {COLUMNS}×{LINES}. q quits."
+        self.board.update(self.picture() if self.has_room else Text(cramped))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Nobody should move without seeing the cards."""
+        return self.has_room or action == "quit"
 
     def compose(self) -> ComposeResult:
         yield self.board
         yield Footer(compact=True)
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(lambda: self.show(self.message))
+        self.refresh_bindings()
+
     def on_mount(self) -> None:
-        self.show()
+        self.show(self.message)
 
     def action_undo(self) -> None:
         if not self.moves:
             return self.show("There is nothing to undo.")
         self.take_back()
+        self.counts = False
+        self.keep()
         self.show("Move taken back.")
 
+    def action_records(self) -> None:
+        try:
+            self.push_screen(
+                TextPage(records_text(self.store.read().records if self.store else {}))
+            )
+        except DonsolError as error:
+            self.show(f"{error}.")
+
     def action_rules(self) -> None:
-        self.push_screen(RulesPage(self.RULES))
+        self.push_screen(TextPage(self.RULES))
 
     def action_new_game(self) -> None:
         choices = self.new_games()

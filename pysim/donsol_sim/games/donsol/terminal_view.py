@@ -5,6 +5,8 @@ import math
 from rich.text import Text
 
 from ..common.shuffle import format_code
+from ..common.terminal_pictures import Pictures
+from ..common.terminal_text import message_lines
 from . import cards
 from .cards import CARD_COUNT, DONSOLS, EMPTY, RANKS, SUITS, Kind
 from .forecast import Effect, forecast
@@ -12,6 +14,7 @@ from .names import NAMES
 from .rules import MAX_HP, RUN, Game, Hero
 
 WIDTH, INSIDE, BAR_WIDTH = 78, 15, 21
+AROUND_PICTURES = 18, 19  # The columns beside four of them, and the lines above and below.
 COLOURS = {Kind.POTION: "#ff8170", Kind.SHIELD: "#64b0ff", Kind.MONSTER: "#e4e4e4"}
 DONSOL_COLOUR = "#f7c85a"
 PLAIN_FRAME, CHOSEN_FRAME = tuple("┌─┐│└┘"), tuple("╔═╗║╚╝")
@@ -42,13 +45,17 @@ Running shuffles the room back into the deck and deals another. You may run:
   Expert    never
 With free redeal you may also run as often as you like before you first pick.
 
+Keys: 1 to 4 pick and r runs; or select with the arrows, and press Enter.
 A hint knows which cards remain, as you do, but not their order."""
 
 
-def picture(game: Game, selected: int, message: str) -> Text:
-    redeal = " · free redeal" * game.free_redeal
-    setup = f"{game.difficulty.name.title()}{redeal} · deal {format_code(game.code)}"
-    faces = [_card(card, slot == selected) for slot, card in enumerate(game.room)]
+def picture(
+    game: Game, selected: int, message: str, title: str = "", pictures: Pictures | None = None
+) -> Text:
+    """With pictures, it is as large as they make it."""
+    parts = game.difficulty.name.title(), "free redeal" * game.free_redeal, title
+    setup = " · ".join([*filter(None, parts), f"deal {format_code(game.code)}"])
+    faces = [_card(card, slot, slot == selected, pictures) for slot, card in enumerate(game.room)]
     room = [Text("  ").join(row) for row in zip(*faces, strict=True)]
     lines = [
         Text.assemble(("DONSOL", "bold"), (setup.rjust(WIDTH - 6), "dim")),
@@ -58,8 +65,7 @@ def picture(game: Game, selected: int, message: str) -> Text:
         _run_button(game, selected == RUN),
         Text(),
         Text(_preview(game, selected), "bold"),
-        Text(message),
-        Text(),
+        *message_lines(message, WIDTH),
         *_unseen(game),
     ]
     return Text("\n", no_wrap=True).join(lines)
@@ -84,25 +90,25 @@ def _gauges(game: Game) -> list[Text]:
     ]
 
 
-def _card(card: int, selected: bool) -> list[Text]:
+def _card(card: int, slot: int, selected: bool, pictures: Pictures | None) -> list[Text]:
+    width = pictures.width if pictures else INSIDE
     if card == EMPTY:
-        return [Text(" " * (INSIDE + 2))] * 9
+        return [Text(" " * (width + 2))] * (4 + (pictures.height if pictures else 5))
     top_left, across, top_right, side, bottom_left, bottom_right = (
         CHOSEN_FRAME if selected else PLAIN_FRAME
     )
     kind, donsol = cards.kind(card), card in DONSOLS
-    inside = [
-        f" {'*' if donsol else cards.name(card)}".ljust(INSIDE),
-        *(DONSOL_FIGURE if donsol else FIGURES[kind]),
-        "",
-        NAMES[card],
-        f"{kind.value} {cards.value(card)}",
-    ]
-    rows = [top_left + across * INSIDE + top_right]
-    rows += [side + line.center(INSIDE) + side for line in inside]
-    rows += [bottom_left + across * INSIDE + bottom_right]
     style = ("bold " if selected else "") + (DONSOL_COLOUR if donsol else COLOURS[kind])
-    return [Text(row, style) for row in rows]
+    name, figure = ("*", DONSOL_FIGURE) if donsol else (cards.name(card), FIGURES[kind])
+    face = [Text(line.center(width)) for line in (f" {name}".ljust(width), *figure, "")]
+    caption = f"{name} {NAMES[card]}" if pictures else NAMES[card]  # Half a size blurs the rank.
+    words = [Text(line.center(width)) for line in (caption, f"{kind.value} {cards.value(card)}")]
+    inside = [*(pictures.rows(card) if pictures else face), *words]
+    return [
+        Text(top_left + across * width + top_right, style),
+        *(Text.assemble(side, line, side, style=style) for line in inside),
+        Text(bottom_left + f" {slot + 1} ".center(width, across) + bottom_right, style),
+    ]
 
 
 def _victory(height: int) -> list[Text]:
@@ -122,7 +128,7 @@ def _run_button(game: Game, selected: bool) -> Text:
 def _preview(game: Game, selected: int) -> str:
     if game.over:
         ending = f"You won with {game.hero.hp} HP" if game.won else f"You died at {game.xp} XP"
-        return f"{ending}. Press Enter for a new game."
+        return f"{ending}. Press v for a review, or Enter for a new game."
     if selected == RUN:
         return "Run: shuffle this room back into the deck, and deal another."
     card = game.room[selected]

@@ -9,11 +9,11 @@ from textual.binding import Binding, BindingType
 from donsol_sim import Plan
 from donsol_tools.errors import DonsolError
 
-from ..common.terminal import COMMON_KEYS, GameApp
+from ..common.terminal import COLUMNS, COMMON_KEYS, GameApp, Result
 from . import computers, terminal_view
 from .model import Drahkarin
-from .rules import DRAW, SKIP, Action, Game, Move, new_game
-from .script import parse_seats, script_for, word_for
+from .rules import DRAW, SKIP, Action, Game, Move, Player, new_game
+from .script import game_for, parse_seats, script_for, word_for
 from .terminal_view import KEYS
 
 THINKING_SECONDS = 1.0
@@ -28,6 +28,7 @@ class DrahkarinApp(GameApp[Game, Move]):
         Binding("right", "step(1)", show=False),
         *(Binding(f"{k},{k.upper()}", f"move({a:d})", show=False) for a, k in KEYS.items()),
         Binding("space,enter", "hurry", "Hurry", key_display="Space"),
+        Binding("h,H", "hint", "Hint"),
         *COMMON_KEYS,
     ]
 
@@ -36,7 +37,7 @@ class DrahkarinApp(GameApp[Game, Move]):
 
     def begin(self, start: Game) -> None:
         super().begin(start)
-        self.card = max(start.hand)
+        self.card = max(start.hand, default=0)
 
     def advance(self, move: Move, after: Game) -> None:
         super().advance(move, after)
@@ -52,10 +53,34 @@ class DrahkarinApp(GameApp[Game, Move]):
         self.card = max(self.game.hand, default=0)
 
     def picture(self) -> Text:
-        return terminal_view.picture(self.history, self.card, self.message)
+        width, height = self.size
+        pictures = self.pictures("portraits", width - COLUMNS - 2, height - 1)
+        return terminal_view.picture(self.history, self.card, self.message, pictures)
 
     def script(self) -> Plan:
         return script_for(self.history[0], map(word_for, self.history, self.moves))
+
+    def replayed(self, script: Plan) -> tuple[list[Game], list[Move]]:
+        history, moves = [game_for(script.setup)], []
+        for word in script.moves:
+            game = history[-1]
+            by_computer = game.players[game.seat] and not game.over
+            choices = [computers.choose(game)] if by_computer else game.legal_moves()
+            (move,) = [choice for choice in choices if word_for(game, choice) == word]
+            history.append(game.play(move))
+            moves.append(move)
+        return history, moves
+
+    def result(self) -> Result | None:
+        """As on the cartridge, it counts against the highest level in the game."""
+        game = self.game
+        people = [seat for seat, player in enumerate(game.players) if not player]
+        if not game.over:
+            return None
+        toughest = max(game.players)
+        kind = f"Against {toughest.label}" if people and toughest else ""
+        best = max((game.scores[seat] for seat in people), default=0)
+        return Result(kind, best == max(game.scores), best)
 
     def new_games(self) -> dict[str, Game]:
         start = self.history[0]
@@ -67,7 +92,8 @@ class DrahkarinApp(GameApp[Game, Move]):
         return not self.game.over and not self.game.players[self.game.seat]
 
     def let_computer_move(self) -> None:
-        if not self.game.over and not self.person_to_move and len(self.screen_stack) == 1:
+        is_watched = len(self.screen_stack) == 1 and self.has_room
+        if is_watched and not self.game.over and not self.person_to_move:
             move = computers.choose(self.game)
             self.advance(move, self.game.play(move))
 
@@ -81,6 +107,13 @@ class DrahkarinApp(GameApp[Game, Move]):
             self.card = held[(held.index(self.card) + step) % len(held)]
             self.show()
 
+    def action_hint(self) -> None:
+        if self.person_to_move:
+            move = computers.choose(self.game, Player.LEVEL_3)
+            self.card = move.card or self.card
+            self.note_help()
+            self.show(terminal_view.hint(self.game, move))
+
     def action_move(self, number: int) -> None:
         if not self.person_to_move:
             return
@@ -91,7 +124,8 @@ class DrahkarinApp(GameApp[Game, Move]):
         self.advance(move, self.game.play(move))
 
 
-def make_app(code: int, seats: str = "p1", decks: int = 0) -> DrahkarinApp:
+def make_app(code: int | None = None, seats: str = "p1", decks: int = 0) -> DrahkarinApp:
+    code = secrets.randbits(32) if code is None else code
     try:
         return DrahkarinApp(new_game(code, parse_seats(seats), decks))
     except ValueError as error:

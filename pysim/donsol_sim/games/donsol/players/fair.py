@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from ..cards import CARD_COUNT, EMPTY
-from ..rules import ROOM_SIZE, RUN, Difficulty, Hero
+from ..rules import ROOM_SIZE, RUN, Difficulty, Hero, face
 from . import lines, simple
 from .lines import LINES, Positions, count_by_sort
 from .network import trained
@@ -19,11 +19,7 @@ OPENINGS_SAMPLED = 500
 
 def fair(observation: Observation, rng: Random) -> list[int]:
     """Tries every order of every part of the room, and judges where each ends by the network."""
-    start = Positions(
-        np.array([lines.heroes().numbers[observation.hero]]),
-        count_by_sort(np.array([list(observation.unseen)], np.intp)),
-        np.array([observation.ran_last]),
-    )
+    start = _position_of(observation)
     judge = trained(observation.difficulty).judge
     best, chances, end = lines.best_lines(
         observation.difficulty, start, np.array([observation.room]), judge
@@ -34,6 +30,31 @@ def fair(observation: Observation, rng: Random) -> list[int]:
     if end.heroes[0] == lines.DEAD:
         return simple.greedy(observation, rng)
     return line + [RUN] * (len(line) + observation.room.count(EMPTY) < ROOM_SIZE)
+
+
+def chance_after(observation: Observation, move: int) -> float:
+    """Its guess at the chance of winning, with this move and its own best play from there."""
+    difficulty, judge = observation.difficulty, trained(observation.difficulty).judge
+    if move == RUN and observation.run_is_free:
+        return _good_opening(difficulty)
+    if move == RUN:
+        room = np.array([observation.room])
+        chances, _ = lines.all_lines(difficulty, _position_of(observation), room, judge)
+        return float(chances[0, LINES.index(())])
+    hero = face(observation.hero, observation.room[move])
+    if not hero.hp:
+        return 0
+    room = np.array([[EMPTY if slot == move else c for slot, c in enumerate(observation.room)]])
+    start = _position_of(observation._replace(hero=hero))
+    return float(lines.best_lines(difficulty, start, room, judge)[1][0])
+
+
+def _position_of(observation: Observation) -> Positions:
+    return Positions(
+        np.array([lines.heroes().numbers[observation.hero]]),
+        count_by_sort(np.array([list(observation.unseen)], np.intp)),
+        np.array([observation.ran_last]),
+    )
 
 
 @cache

@@ -70,9 +70,19 @@ def heroes() -> Heroes:
 def best_lines(
     difficulty: Difficulty, start: Positions, rooms: Ints, judge: Callable[[Positions], Chances]
 ) -> tuple[Ints, Chances, Positions]:
-    """For each room its best line, the chance of winning by it, and where it ends.
+    """For each room its best line, the chance of winning by it, and where it ends."""
+    chances, positions = all_lines(difficulty, start, rooms, judge)
+    best = np.arange(len(rooms)), chances.argmax(axis=1)
+    return best[1], chances[best].clip(0), positions(*best)
 
-    The decks in `start` are what is left once the rooms are dealt.
+
+def all_lines(
+    difficulty: Difficulty, start: Positions, rooms: Ints, judge: Callable[[Positions], Chances]
+) -> tuple[Chances, Callable[[Ints, Ints], Positions]]:
+    """By room and line: the chance of winning, and a function that gives where it ends.
+
+    A line has -1 if it dies, is not allowed, or ends as an earlier one does. The decks in `start`
+    are what is left once the rooms are dealt.
     """
     after = heroes().after
     reached: dict[tuple[int, ...], Ints] = {(): start.heroes}
@@ -102,9 +112,8 @@ def best_lines(
     chances = np.full(ends.shape, -1, np.float32)
     chances[at] = judged * np.where(runs[at], RUN_DISCOUNT, 1)
 
-    best = np.arange(len(rooms)), chances.argmax(axis=1)
     ends[chances < 0] = DEAD
-    return best[1], chances[best].clip(0), positions(*best)
+    return chances, positions
 
 
 def count_by_sort(rooms: Ints) -> NDArray[np.int8]:

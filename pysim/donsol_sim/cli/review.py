@@ -1,0 +1,92 @@
+"""`donsol review`."""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from donsol_sim.cli.building import build_cart
+from donsol_sim.cli.options import Json, RomFile
+from donsol_sim.cli.output import report
+from donsol_tools.errors import DonsolError
+
+if TYPE_CHECKING:
+    from donsol_sim.games.donsol.review import Review
+    from donsol_sim.games.donsol.rules import Game
+
+
+def review(
+    movie: Annotated[Path, Argument(help="An .fm2 movie of Donsol. Its last game is reviewed.")],
+    step: Annotated[bool, Option("--step", help="Step through it in the terminal.")] = False,
+    rom: RomFile = None,
+    cart: Annotated[str, Option(help="A copy of Donsol, for its own rules.")] = "donsol",
+    as_json: Json = False,
+) -> None:
+    """Say whether a game of Donsol could be won, where it was lost, and why."""
+    from donsol_sim.games.finding import load_part
+
+    reviewer = load_part(cart, "review")
+    start, moves = _last_game(movie, rom, cart)
+    if step:
+        if not sys.stdin.isatty() or as_json:
+            raise DonsolError("--step needs a terminal, and has no --json")
+        load_part(cart, "terminal").ReviewApp(start, moves).run()
+        return
+    found = reviewer.review(start, moves)
+    report(as_json, _fields(found), [*reviewer.table(found), "", *reviewer.summary(found)])
+
+
+def _last_game(path: Path, rom: Path | None, cart: str) -> "tuple[Game, list[int]]":
+    from donsol_sim.conformance.movies import words_of
+    from donsol_sim.console.cores.names import best_core
+    from donsol_sim.debugging.playback import play_rows
+    from donsol_sim.debugging.target import Target
+    from donsol_sim.games.finding import load_part
+    from donsol_tools.formats.fm2 import read_movie
+
+    finder, movie = load_part(cart, "review_movies"), read_movie(path)
+    words = words_of(movie)
+    if words and words[0] != "donsol":
+        raise DonsolError(f"{path} is a movie of {words[0]}, and only Donsol has a review")
+    try:
+        if words and not rom:
+            start, moves = finder.from_words(words[1])
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                target = Target(rom or build_cart(cart, Path(folder)).rom, best_core())
+                nes = target.playing(movie).open(needs_symbols=True)
+            if movie.rom_checksum and movie.rom_checksum != nes.rom.checksum:
+                raise DonsolError("it was recorded on another build; give that one as --rom")
+            start, moves = finder.from_the_cartridge(nes, play_rows(nes, movie.rows))
+    except DonsolError as error:
+        raise DonsolError(f"{path}: {error}") from None
+    return start, moves
+
+
+def _fields(found: "Review") -> dict[str, Any]:
+    from donsol_sim.games.common.shuffle import format_code
+    from donsol_sim.games.donsol.script import MOVE_WORDS
+
+    moves = [
+        {
+            "move": MOVE_WORDS[move.move],
+            "chance": move.chance,
+            "best_move": MOVE_WORDS[move.best_move],
+            "best_chance": move.best_chance,
+            "mistake": move.is_mistake,
+        }
+        for move in found.moves
+    ]
+    return {
+        "ok": True,
+        "code": format_code(found.start.code),
+        "difficulty": found.start.difficulty.name.lower(),
+        "won": found.end.won,
+        "winnable": found.winnable,
+        "lost_at": found.lost_at,
+        "proved": found.is_proved,
+        "verdict": found.verdict,
+        "moves": moves,
+    }
