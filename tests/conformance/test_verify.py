@@ -63,10 +63,10 @@ FAULTS = {
         "sound",
     ),
     "wrong effect": ("moves.s", "EFFECT_EQUIP,", "EFFECT_HIT,", "mismatch", "of the effect equip"),
-    "tunes do not loop": (
+    "tunes do not go on": (
         "core/sound.s",
-        "beq done\n    bcc note",
-        "bcs done\n    bcc note",
+        "    stx links + 2 * voice\n",
+        "",
         "mismatch",
         "sound",
     ),

@@ -40,7 +40,7 @@ def test_the_title_theme_is_in_tune_and_in_time(rom, system):
     step = 60 / MUSIC.score.tunes["title"].tempo / 4
     time = 0.1 + np.argmax(abs(np.diff(sound[RATE // 10 :])) > 0.01) / RATE
     times, onsets = [], []
-    for pitch, length, _ in MUSIC.tunes["title"]["pulse1"]:
+    for pitch, length, *_ in MUSIC.tunes["title"]["pulse1"].notes:
         if pitch and length >= 4:
             middle = sound[int((time + 0.1) * RATE) : int((time + length * step - 0.1) * RATE)]
             assert abs(cents_off(middle, pitch)) < 10, (time, pitch)

@@ -25,8 +25,13 @@ def music(text, **options):
 
 
 def test_notes_keep_their_length_and_instrument():
-    notes = music(SCORE).tunes["march"]["pulse1"]
-    assert notes == [(69, 2, "lead"), (73, 2, "lead"), (58, 3, "lead"), (None, 1, "lead")]
+    notes = music(SCORE).tunes["march"]["pulse1"].notes
+    assert [note[:3] for note in notes] == [
+        (69, 2, "lead"),
+        (73, 2, "lead"),
+        (58, 3, "lead"),
+        (None, 1, "lead"),
+    ]
 
 
 def test_case_spacing_and_line_ends_change_nothing():

@@ -21,6 +21,7 @@ from donsol_sim.cli import (
     build,
     check,
     copy,
+    music,
     new,
     play,
     profile,
@@ -42,7 +43,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PANELS: dict[str, list[Callable[..., None]]] = {
-    "Make": [build.build, run.run, new.new, copy.copy, art.art],
+    "Make": [build.build, run.run, new.new, copy.copy, art.art, music.music],
     "Check": [verify.verify, prove.prove, profile.profile, replay.replay, check.check],
     "Simulate": [play.play, review.review, solve.solve, stats.stats],
 }

@@ -14,11 +14,12 @@ from donsol_sim.console import probes
 from donsol_sim.console.chips.channels import NOISE_PERIODS
 from donsol_sim.console.console import Console
 from donsol_sim.console.listening import NOTE_NAMES, Tone
-from donsol_tools.music.score import NOISES, STEPS_PER_BEAT, Music, Note
+from donsol_tools.music.notation import NOISES, Note
+from donsol_tools.music.score import CHANNELS, Music
+from donsol_tools.music.shapes import pitch_at, volume_at
 from donsol_tools.regions import Region
 
 SILENCE = "silence"
-CHANNELS = "pulse1", "pulse2", "triangle", "noise"
 # The highest notes are a third of a semitone off on any console, and a Dendy is a sixth flat.
 SEMITONES_OFF = 0.6
 LONG_AGO = -(10**6)
@@ -32,7 +33,7 @@ class _Playing(NamedTuple):
 
 
 class _Sounding(NamedTuple):
-    pitch: int | None = None
+    pitch: float | None = None
     volume: int = 0
 
 
@@ -109,22 +110,24 @@ class SoundCheck:
 
     def _expected(self, playing: _Playing, channel: str, frame: int) -> tuple[_Sounding, str]:
         assert self._music
-        notes = self._music.effects.get(playing.effect, {}).get(channel)
+        track = self._music.effects.get(playing.effect, {}).get(channel)
         since_effect, free_from = frame - playing.effect_frame, LONG_AGO
-        if notes is not None:  # An effect has its channels up to one frame after its last note.
-            free_from = playing.effect_frame + sum(note.length for note in notes) + 1
+        if track is not None:  # An effect has its channels up to one frame after its last note.
+            free_from = playing.effect_frame + track.length + 1
             if frame < free_from:
-                note, start = _note_at(notes, since_effect)
+                note, start = _note_at(track.notes, since_effect)
                 source = f", of the effect {playing.effect},"
                 return self._sounding(note, channel, since_effect - start), source
-        notes = self._music.tunes.get(playing.tune, {}).get(channel)
-        if not notes:
+        track = self._music.tunes.get(playing.tune, {}).get(channel)
+        if not track or not track.notes:
             return _Sounding(), ""
         tune, since_tune = self._music.score.tunes[playing.tune], frame - playing.tune_frame
-        steps_a_minute = tune.tempo * STEPS_PER_BEAT
+        steps_a_minute = tune.steps_a_minute
         step = ((since_tune + 1) * steps_a_minute - 1) // self._frames_a_minute
-        within = step % sum(note.length for note in notes) if tune.loop else step
-        note, start = _note_at(notes, within)
+        within = step
+        if tune.loop and step >= track.length:
+            within = track.intro + (step - track.intro) % (track.length - track.intro)
+        note, start = _note_at(track.notes, within)
         began = (step - within + start) * self._frames_a_minute // steps_a_minute
         if playing.tune_frame + began < free_from:  # The tune comes back with its next note.
             note = None
@@ -134,9 +137,9 @@ class SoundCheck:
         assert self._music
         if not note or note.pitch is None:
             return _Sounding()
-        volumes = self._music.score.instruments[note.instrument].volume
-        volume = volumes[min(age, len(volumes) - 1)]
-        return _Sounding(note.pitch, 15 if volume and channel == "triangle" else volume)
+        instrument = self._music.score.instruments[note.instrument]
+        pitch, volume = pitch_at(instrument, note, channel, age), volume_at(instrument, note, age)
+        return _Sounding(pitch, 15 if volume and channel == "triangle" else volume)
 
     def _pitch_of(self, tone: Tone) -> float:
         if tone.channel != "noise":
@@ -181,6 +184,6 @@ def _something_starts(frames: list[dict[str, Tone]]) -> bool:
 def _in_words(channel: str, sounding: _Sounding) -> str:
     if sounding.pitch is None or not sounding.volume:
         return "silent"
-    octave, name = divmod(sounding.pitch, 12)
+    octave, name = divmod(round(sounding.pitch), 12)
     note = f"n{sounding.pitch}" if channel == "noise" else f"{NOTE_NAMES[name]}{octave - 1}"
     return f"{note} at volume {sounding.volume}"

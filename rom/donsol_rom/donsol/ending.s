@@ -17,7 +17,7 @@
 
 .import card_print_name, random_stir
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 ; In: `screen` is LOST or WON, and stays so.
 .proc ending_enter

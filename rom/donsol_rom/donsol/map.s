@@ -55,7 +55,7 @@ selected:  .res 1               ; from 0
 shown:     .res 1               ; the door that the caption tells of, or NOWHERE
 next_step: .res 1
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 ; Selects the title's dungeon, or else the first that is still to be cleared.
 .proc map_enter

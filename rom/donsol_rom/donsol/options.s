@@ -2,16 +2,26 @@
 
 .include "nes.inc"
 .include "flows.inc"
+.include "pad.inc"
 .include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
+.include "sound_test.inc"
 
 CODE_ROW = 19
 
 .code
 
 .proc options_enter
-    open_menu Screen::OPTIONS, options, title_start_game, back
+    open_flow update_options, Screen::OPTIONS, options, title_start_game, back
+    rts
+.endproc
+
+.proc update_options
+    if_pressed PAD_SELECT, sounds
+    jmp flow_menu
+sounds:
+    open_sound_test Screen::SOUND_TEST, title_enter
     rts
 .endproc
 
@@ -57,7 +67,7 @@ options:
     choice 19, theme_print_switch, progress_switch_music
     button 21, "ERASE SAVE", ask_to_erase
     button 23, "BACK", back
-    line   25, ""
+    line   25, "SELECT: SOUNDS"
     end_page
 
 erase_page:
@@ -66,6 +76,7 @@ erase_page:
     line   15, "ERASE GAME"
     line   17, "AND RECORDS"
     line   19, ""
+    line   25, ""
     end_page
 
 code_page:

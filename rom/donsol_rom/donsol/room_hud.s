@@ -42,7 +42,7 @@ hud_hp:     .res 1              ; the steps of these two gauges, which lag behin
 hud_shield: .res 1
 .assert hud_shield = hud_hp + 1, error, "`approach` takes either by its index"
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 ; Clobbers: A, X, Y
 .proc hud_draw_numbers

@@ -54,7 +54,7 @@ GAUGE_X = HP_COLUMN * 8 - ROOM_SCROLL
 first_digit: .res 1             ; the cell of 0
 tile_step:   .res 1             ; the HP at which a tile of the gauge begins
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 ; In: A = an X in the picture when it is still. Clobbers: A
 .proc place

@@ -41,7 +41,7 @@ place:  .res 1                  ; in the phrase
     jsr say
 .endmacro
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 ; Clobbers: A, X, Y
 .proc room_text_open

@@ -19,4 +19,5 @@
     MAP
     ERASE
     DEMO
+    SOUND_TEST
 .endenum

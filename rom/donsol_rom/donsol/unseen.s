@@ -17,7 +17,7 @@ rank: .res 1
 .bss
 in_deck: .res CARD_COUNT
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 ; Clobbers: A, X, Y
 .proc unseen_open

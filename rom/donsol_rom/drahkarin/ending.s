@@ -21,7 +21,7 @@ DEATH_FRAMES = 220
 WINNER_X = 16                   ; beside the first line
 WINNER_Y = 98
 
-.zeropage
+.bss
 frames_left: .res 1
 ranks:       .res MOST_SEATS    ; for each seat: how many scored more
 order:       .res MOST_SEATS    ; the seats, best first
@@ -102,7 +102,8 @@ compared:
     dey
     bpl next_rival
     ldy text_word
-    stx order,y
+    txa
+    sta order,y
     dex
     bpl next_seat
     rts

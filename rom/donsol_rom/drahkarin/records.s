@@ -10,7 +10,7 @@
 
 MOST_GAMES = 9999
 
-.zeropage
+.bss
 value:      .res 2              ; the people's best score, or an ice's points
 toughest:   .res 1              ; the highest Kind at the table
 has_person: .res 1

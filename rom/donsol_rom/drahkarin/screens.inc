@@ -18,4 +18,5 @@
     PAUSE
     RECORDS
     ERASE
+    SOUND_TEST
 .endenum

@@ -4,9 +4,11 @@
 .include "art.inc"
 .include "bounds.inc"
 .include "flows.inc"
+.include "pad.inc"
 .include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
+.include "sound_test.inc"
 .include "table.inc"
 
 FEWEST = 2                      ; seats or decks; each goes through three values
@@ -21,7 +23,15 @@ CODE_ROW = 19
 .assert * = show_setup, error, "setup_enter falls through"
 
 .proc show_setup
-    open_menu Screen::SETUP, setup, title_start_game, title_enter
+    open_flow update_setup, Screen::SETUP, setup, title_start_game, title_enter
+    rts
+.endproc
+
+.proc update_setup
+    if_pressed PAD_SELECT, sounds
+    jmp flow_menu
+sounds:
+    open_sound_test Screen::SOUND_TEST, title_enter
     rts
 .endproc
 
@@ -121,6 +131,7 @@ setup:
     button CODE_ROW, print_code, type_code
     choice 21, theme_print_switch, progress_switch_music
     line    4, "- SET-UP -"
+    line   24, "SELECT:SOUND TEST"
     line   25, "START:PLAY   B:BACK"
     end_page
 
@@ -128,5 +139,6 @@ code_page:
     line CODE_ROW, code_print
     line 17, ""
     line 21, ""
+    line 24, ""
     line 25, "START:PLAY A:KEEP B:CANCEL"
     end_page

@@ -17,6 +17,7 @@ from donsol_tools.build import cc65, origin, settings
 from donsol_tools.build.art_folders import find_pictures
 from donsol_tools.build.cartridge import MANIFEST, Cartridge, Manifest
 from donsol_tools.build.missing import naming_what_is_missing
+from donsol_tools.build.music_player import music_files
 from donsol_tools.errors import CheckFailed, DonsolError
 from donsol_tools.files import write_all
 from donsol_tools.formats import allowances
@@ -24,7 +25,6 @@ from donsol_tools.formats.fceux_labels import label_files
 from donsol_tools.formats.ines import CHR_BANK_SIZE, PRG_BANK_SIZE, Rom, read_rom
 from donsol_tools.formats.segments import Memory
 from donsol_tools.formats.symbols import Symbols
-from donsol_tools.music import assembly as music_assembly
 from donsol_tools.music.score import MUSIC_FILE, read_music
 
 RAM_SIZE = 0x800
@@ -67,7 +67,7 @@ def build(
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         write_all(scratch, art_assembly.assembly_files(art, tile_rom))
-        write_all(scratch, music_assembly.assembly_files(music))
+        write_all(scratch, music_files(cartridge, music))
         write_all(scratch, allowances.assembly_files(cartridge.allowances))
         write_all(scratch, origin.assembly_files(art, music))
         write_all(scratch, settings.assembly_files(cartridge.manifest))

@@ -4,7 +4,7 @@ import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import pydantic
 from pydantic import AfterValidator, Field, StrictBool, StrictInt
@@ -73,6 +73,7 @@ class Manifest(TomlModel):
 
 
 class _CoreManifest(TomlModel):
+    music_format: Literal[1, 2] = 1
     allow: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
 
@@ -88,11 +89,17 @@ class Cartridge:
         return own if own.is_dir() else STOCK / "core"
 
     @property
+    def core_manifest(self) -> _CoreManifest:
+        path = self.core / CORE_MANIFEST
+        return (
+            read_toml(path, "core's manifest", _CoreManifest) if path.is_file() else _CoreManifest()
+        )
+
+    @property
     def allowances(self) -> dict[str, tuple[str, ...]]:
         """Those of cart.toml, and those that the core needs for itself."""
-        path, allowed = self.core / CORE_MANIFEST, dict(self.manifest.allow)
-        own = read_toml(path, "core's manifest", _CoreManifest).allow if path.is_file() else {}
-        for name, labels in own.items():
+        allowed = dict(self.manifest.allow)
+        for name, labels in self.core_manifest.allow.items():
             if allowed.get(name) != ():  # An empty list allows it everywhere.
                 allowed[name] = (*allowed.get(name, ()), *labels)
         return allowed

@@ -25,6 +25,11 @@ def naming_what_is_missing(cartridge: Cartridge) -> Iterator[None]:
             raise DonsolError(
                 f"the art does not fit the board {board!r}; unrom has more room"
             ) from None
+        if over := re.search(r"Segment \WMUSIC\W overflows .* by (\d+) byte", str(error)):
+            raise DonsolError(
+                f"{MUSIC_FILE} is {int(over[1]):,} bytes too large for the bank that it shares with"
+                " the code; a note takes three, and a pattern or a repeat is stored once"
+            ) from None
         users: dict[str, str] = {}
         for place, kind, name in _UNDEFINED.findall(str(error)):
             if words := _absence(cartridge, kind.lower(), name.lower()):

@@ -83,6 +83,9 @@ class Ui:
         """Begins the game of `code`."""
         raise NotImplementedError
 
+    def open_sound_test(self) -> None:
+        raise ValueError("the sound test lists whatever music.toml has, so it is not modelled")
+
     def work_menu(self, button: Button) -> bool:
         """Whether the menu had a use for the button."""
         items = self.page().items

@@ -41,6 +41,9 @@ class _Ui(Ui):
     def press_beside_the_menu(self, button: Button) -> None:
         pass
 
+    def open_sound_test(self) -> None:
+        pass
+
 
 class Release1(Unseen[Ui], Donsol):
     def __init__(self) -> None:

@@ -110,6 +110,8 @@ class Ui(menus.Ui):
                 self._start()
             case View.TITLE:
                 self.press_beside_the_menu(button)
+            case View.OPTIONS if button is Button.SELECT:
+                self.open_sound_test()
             case View.OPTIONS | View.ERASE if button in (Button.B, Button.START):
                 self._back_to_the_menu()
             case View.PAUSE if button in (Button.START, Button.B):
@@ -200,7 +202,7 @@ class Ui(menus.Ui):
             self.music_switch(19),
             Line(21, "erase save", lambda: self._show(View.ERASE)),
             Line(23, "back", self._back_to_the_menu),
-            Line(25),
+            Line(25, "select: sounds"),
         ]
 
     def press_beside_the_menu(self, button: Button) -> None:

@@ -24,6 +24,9 @@ class _Ui(Ui):
     def offers_to_resume(self) -> bool:
         return False
 
+    def open_sound_test(self) -> None:
+        pass
+
 
 class Release1(Unseen[Ui], Drahkarin):
     def __init__(self) -> None:

@@ -100,6 +100,8 @@ class Ui(menus.Ui):
                 self.show_title()
             case View.SETUP if button in (Button.START, Button.B):
                 self._start() if button is Button.START else self.show_title()
+            case View.SETUP if button is Button.SELECT:
+                self.open_sound_test()
             case View.PAUSE if button in (Button.START, Button.B):
                 self._resume()
             case View.TITLE if button is Button.B and self.offers_to_resume():
@@ -180,6 +182,7 @@ class Ui(menus.Ui):
             *lines,
             self.music_switch(21),
             Line(4, "- set-up -"),
+            Line(24, "select:sound test"),
             Line(25, "start:play   B:back"),
         ]
 

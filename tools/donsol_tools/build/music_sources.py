@@ -1,0 +1,64 @@
+"""Where `donsol music` gets its music: a cartridge, a FamiTracker text export, or both."""
+
+import os
+import tempfile
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from donsol_tools.build.cartridge import MANIFEST, STARTER, STOCK, Cartridge, find_cartridge
+from donsol_tools.build.music_player import build_player
+from donsol_tools.errors import DonsolError
+from donsol_tools.files import read_text, write
+from donsol_tools.formats.famitracker import read_module
+from donsol_tools.music.importing import Imported
+from donsol_tools.music.importing_channels import label_for
+from donsol_tools.music.merging import imported_as, merged, songs_of
+from donsol_tools.music.score import MUSIC_FILE, Music, read_music
+
+
+class Source(NamedTuple):
+    path: Path
+    title: str
+    cartridge: Cartridge  # Whose driver plays it.
+    music: Music
+    imported: dict[str, Imported]
+
+
+def read(cart: str, only: str | None) -> Source:
+    """Of a text export, it takes `only` that song if there is one of that name."""
+    path = Path(cart)
+    if not path.is_file() or path.name in (MANIFEST, MUSIC_FILE):
+        cartridge = find_cartridge(str(path.parent) if path.name == MUSIC_FILE else cart)
+        path = cartridge.folder / MUSIC_FILE
+        return Source(path, cartridge.manifest.name, cartridge, read_music(path), {})
+    songs = songs_of(module := read_module(path))
+    imported = imported_as(module, {only: songs[only]} if only and only in songs else songs)
+    _, music = merged("", imported.values(), cart)
+    return Source(path, path.stem, find_cartridge(str(STARTER)), music, imported)
+
+
+def with_import(
+    source: Source, export: Path, tune: str | None, song: str | None
+) -> tuple[Source, list[Path]]:
+    """Changes the cartridge's music.toml, and keeps the old one beside it. Also returns both."""
+    if source.imported or source.path.is_relative_to(STOCK):
+        raise DonsolError("--import changes a cartridge of your own; `donsol copy` makes one")
+    songs = songs_of(module := read_module(export))
+    if song or tune:
+        wanted = label_for(song, "") if song else next(iter(songs)) if len(songs) == 1 else tune
+        if not wanted or wanted not in songs:
+            raise DonsolError(f"say which song of {export} with --song: {', '.join(songs)}")
+        songs = {tune or wanted: songs[wanted]}
+    if not tune and (taken := [name for name in songs if name in source.music.tunes]):
+        raise DonsolError(f"{source.path} has a tune {taken[0]!r}; name it as TUNE to replace it")
+    imported, old = imported_as(module, songs), read_text(source.path, "music", limit_mb=1)
+    text, music = merged(old, imported.values(), str(source.path))
+    with tempfile.TemporaryDirectory() as folder:  # What the driver cannot play is not kept.
+        build_player(source.cartridge, music, Path(folder))
+    names = (source.path.with_suffix(f".old-{number}") for number in count(1))
+    write(
+        kept := next(name for name in names if not os.path.lexists(name)), source.path.read_bytes()
+    )
+    write(source.path, text.encode())
+    return source._replace(music=music, imported=imported), [source.path, kept]

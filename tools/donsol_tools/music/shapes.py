@@ -1,0 +1,45 @@
+"""How a note's pitch and volume go from frame to frame."""
+
+import math
+
+from donsol_tools.music.notation import LOUDEST, NOISES, Note, pitch_range
+from donsol_tools.music.score import Instrument
+
+
+def volume_at(instrument: Instrument, note: Note, age: int) -> int:
+    """A quiet note is never scaled down to silence."""
+    level = instrument.volume[min(age, len(instrument.volume) - 1)] * note.volume
+    return max(level // LOUDEST, min(level, 1))
+
+
+def duty_at(instrument: Instrument, age: int) -> int:
+    duties = instrument.duty if isinstance(instrument.duty, tuple) else (instrument.duty,)
+    return duties[min(age, len(duties) - 1)]
+
+
+def pitch_at(instrument: Instrument, note: Note, channel: str, age: int) -> float:
+    """In semitones. The noise's rates wrap round, and other pitches stop at the channel's ends."""
+    assert note.pitch is not None
+    pitch: float = note.pitch
+    bend, arpeggio, vibrato = instrument.bend, instrument.arpeggio, instrument.vibrato
+    if note.slides_to is not None:
+        pitch += (note.slides_to - note.pitch) * min(age / instrument.slide, 1)
+    if arpeggio and age >= len(bend):
+        pitch += arpeggio[(age - len(bend)) % len(arpeggio)]
+    elif bend:
+        pitch += bend[min(age, len(bend) - 1)]
+    if channel == "noise":
+        return round(pitch) % NOISES
+    if vibrato and age > vibrato.delay:
+        turn = (age - vibrato.delay) % vibrato.period / vibrato.period
+        pitch += vibrato.depth / 100 * math.sin(2 * math.pi * turn)
+    playable = pitch_range(channel)
+    return min(max(pitch, playable[0]), playable[-1])
+
+
+def settling(instrument: Instrument, note: Note) -> tuple[int, int]:
+    """After how many frames its pitch only repeats, and every how many."""
+    vibrato = instrument.vibrato
+    slide = 0 if note.slides_to is None else instrument.slide
+    start = max(len(instrument.bend), slide, vibrato.delay if vibrato else 0)
+    return start, math.lcm(len(instrument.arpeggio) or 1, vibrato.period if vibrato else 1)
