@@ -1,17 +1,27 @@
 """The asset compiler: a cartridge's art, and time against pixels."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 from PIL import Image
 
-from benchmarks.measure import Row, best_of, timed
+from benchmarks.measure import Row, best_of, cpu_seconds, timed
+from benchmarks.painting import sunset
+from donsol_tools.art.colours import nearest, to_rgb
 from donsol_tools.art.compiler import compile_art
-from donsol_tools.art.source import Source
+from donsol_tools.art.faults import IllegalArt
+from donsol_tools.art.fitting import Fitter
+from donsol_tools.art.fitting_files import fit_alone
+from donsol_tools.art.perceiving import mean_error
+from donsol_tools.art.source import SCREEN_SIZE, Source
+from donsol_tools.art.tiles import TILE_LIMIT
 from donsol_tools.build.art_folders import find_pictures
 from donsol_tools.build.cartridge import Cartridge
+from donsol_tools.formats import rgb
 
 
 def rows(cartridge: Cartridge, scratch: Path) -> Iterator[Row]:
@@ -27,3 +37,35 @@ def rows(cartridge: Cartridge, scratch: Path) -> Iterator[Row]:
     yield Row("the cartridge's art", f"{seconds['cartridge']:.3f} s")
     growth = seconds["side 16"] / seconds["side 4"]
     yield Row("16 times the pixels", f"{seconds['side 16']:.3f} s", f"{growth:.1f}×", growth < 18)
+    yield from _refusing(scratch)
+    yield from _fitting("a painting", sunset())
+    photograph = Path(matplotlib.get_data_path(), "sample_data", "grace_hopper.jpg")
+    yield from _fitting("a photograph", Image.open(photograph))
+
+
+def _refusing(scratch: Path) -> Iterator[Row]:
+    def refuse(side: int) -> None:
+        with suppress(IllegalArt):
+            compile_art([Source("noise", scratch / f"noise-{side}.png")])
+
+    colours = np.frombuffer(rgb.DISPLAY, np.uint8).reshape(64, 3)[0x10:0x1D]
+    for side in (512, 1024):
+        noise = colours[np.random.default_rng(0).integers(0, len(colours), (side, side))]
+        Image.fromarray(noise).save(scratch / f"noise-{side}.png")
+    seconds = best_of({side: partial(timed, partial(refuse, side)) for side in (512, 1024)}, 3)
+    growth = seconds[1024] / seconds[512]
+    yield Row("refusing 4 times the pixels", f"{seconds[1024]:.3f} s", f"{growth:.1f}×", growth < 5)
+
+
+def _fitting(name: str, image: Image.Image) -> Iterator[Row]:
+    """Pillow's picture has four NES colours, and is not held to 256 tiles."""
+    start, fitter = cpu_seconds(), Fitter(image.convert("RGBA"))
+    fit = fit_alone(fitter, Source("fit", Path("fit.png")), None, TILE_LIMIT)
+    seconds, scaled = cpu_seconds() - start, fitter.scaled(SCREEN_SIZE).convert("RGB")
+    four = np.array(scaled.quantize(4).getpalette(), np.int64).reshape(-1, 3)[:4]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([v for c in nearest(four, (rgb.DISPLAY,))[0].tolist() for v in to_rgb(c)])
+    quantised = scaled.quantize(palette=palette, dither=Image.Dither.NONE).convert("RGB")
+    plain = mean_error(np.asarray(scaled), np.asarray(quantised))
+    figure, ratio = f"error {fit.error:.1f}, {seconds:.1f} s", fit.error / plain
+    yield Row(f"--fit, {name}", figure, f"{ratio:.2f}× one palette's {plain:.1f}", ratio < 1)

@@ -31,7 +31,8 @@ def converted(image, name="picture.png", palette_file=None, save=None, **options
     """The binary files that `donsol art` makes of it, by suffix."""
     image.save(name, **(save or {}))
     done = convert(Source(Path(name).stem, Path(name), **options), Path("out"), palette_file)
-    return {path.suffix[1:]: path.read_bytes() for path in done.files if path.suffix != ".png"}
+    binary = (path for path in done.files if path.suffix not in (".png", ".gpl"))
+    return {path.suffix[1:]: path.read_bytes() for path in binary}
 
 
 def tiles_of(files):

@@ -10,6 +10,7 @@ import pytest
 
 from donsol_sim import Console, DonsolError
 from donsol_tools.art.colours import read_palette_file
+from donsol_tools.build import music_sources
 from donsol_tools.build.cartridge import find_cartridge
 from donsol_tools.formats import rgb
 from donsol_tools.formats.fm2 import Movie, Row, read_movie, write_movie
@@ -115,6 +116,13 @@ def test_debug_files():
 
 def test_manifests():
     fuzz("cart.toml", (STOCK / "cart.toml").read_bytes(), lambda path: find_cartridge("."))
+
+
+def test_text_exports():
+    def read(path):
+        return assembly.assembly_files(music_sources.read(str(path), None).music)
+
+    fuzz("song.txt", (Path(__file__).parent / "song.txt").read_bytes(), read)
 
 
 def test_music():

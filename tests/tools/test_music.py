@@ -58,3 +58,32 @@ def test_case_spacing_and_line_ends_change_nothing():
 def test_a_mistake_is_named(old, new, words):
     with pytest.raises(DonsolError, match=words):
         music(SCORE.replace(old, new))
+
+
+def test_repeats_and_patterns_are_the_notes_written_out_and_are_stored_once():
+    def with_pulse(text):
+        own = SCORE.replace("@lead A4:2 C#5 | Bb3:3 r:1 |", text).replace("A1:4 | r |", "")
+        return music(own + '[patterns]\nup = "C4:1 D4 E4 F4 |"\n')
+
+    short = with_pulse("@lead [ [*UP] x3 G4:4 | ]")
+    long = with_pulse("@lead " + ("C4:1 D4 E4 F4 | " * 3 + "G4:4 | ") * 2)
+    assert short.tunes["march"]["pulse1"].notes == long.tunes["march"]["pulse1"].notes
+    assert assembly_files(short)["music.s"].count(b"27,1,0,29,1,0") == 1
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ("[ A4", "needs a ] after it"),
+        ("A4 ]", "has no \\[ before it"),
+        ("[[[A4]x999]x999]x999", "over 50,000 words"),
+        ("*self", "does one use itself"),
+        ("*other", "there is no pattern 'other'"),
+        ("v16", "not a volume"),
+        ("A4>n3", "'n3' is not a note"),
+        ("loop loop", "a second `loop`"),
+    ],
+)
+def test_a_mistake_in_the_newer_words_is_named(new, words):
+    with pytest.raises(DonsolError, match=words):
+        music(SCORE.replace("C#5", new) + '[patterns]\nself = "*self"')

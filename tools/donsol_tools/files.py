@@ -7,6 +7,7 @@ import stat
 import tempfile
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -98,6 +99,16 @@ def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
 def write(path: Path, data: bytes) -> None:
     with writing(path) as file:
         file.write(data)
+
+
+def write_keeping_old(path: Path, data: bytes) -> Path | None:
+    """For a file that its owner may have worked on. Returns where the old one is kept."""
+    kept = None
+    if path.is_file() and (old := read_bytes(path, "file", limit_mb=256)) != data:
+        names = (path.with_name(f"{path.name}.old-{number}") for number in count(1))
+        write(kept := next(name for name in names if not os.path.lexists(name)), old)
+    write(path, data)
+    return kept
 
 
 def write_chart(path: Path, figure: "Figure") -> None:

@@ -24,6 +24,7 @@ from donsol_sim.cli import (
     music,
     new,
     play,
+    preview,
     profile,
     prove,
     replay,
@@ -43,7 +44,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PANELS: dict[str, list[Callable[..., None]]] = {
-    "Make": [build.build, run.run, new.new, copy.copy, art.art, music.music],
+    "Make": [build.build, run.run, new.new, copy.copy, art.art, preview.preview, music.music],
     "Check": [verify.verify, prove.prove, profile.profile, replay.replay, check.check],
     "Simulate": [play.play, review.review, solve.solve, stats.stats],
 }

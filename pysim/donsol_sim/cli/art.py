@@ -1,8 +1,10 @@
 """`donsol art`."""
 
 import re
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -10,9 +12,20 @@ from donsol_sim.cli.options import BUILD_FOLDER, Json, Output, PaletteFile
 from donsol_sim.cli.output import note, report, share
 from donsol_tools.errors import DonsolError
 
+if TYPE_CHECKING:
+    from donsol_tools.art.fitting_files import Fit
+    from donsol_tools.art.source import Source
+
+FITTING, BACK = "Fitting any picture", "From .chr, .nam or .nes to a picture"
+
+
+class SpriteSize(StrEnum):
+    SMALL = "8x8"
+    TALL = "8x16"
+
 
 def art(
-    image: Annotated[Path, Argument(help="A 256×240 screen, or a sheet of tiles.")],
+    image: Annotated[Path, Argument(help="A screen, a sheet of tiles, or with --fit any picture.")],
     output: Output = BUILD_FOLDER,
     palette: PaletteFile = None,
     cell: Annotated[
@@ -20,27 +33,136 @@ def art(
     ] = None,
     scale: Annotated[int | None, Option(min=1, help="How far the picture is scaled up.")] = None,
     sprites: Annotated[bool, Option("--sprites", help="Share tiles under flips.")] = False,
+    sprite_size: Annotated[SpriteSize, Option(case_sensitive=False)] = SpriteSize.SMALL,
+    transparent: Annotated[
+        str | None, Option(metavar="COLOUR", help="The colour that stands for clear: #FF00FF.")
+    ] = None,
+    keep_order: Annotated[
+        bool, Option("--keep-order", help="Keep every tile in its place, and colours' numbers.")
+    ] = False,
+    tiles: Annotated[int | None, Option(min=1, help="The most tiles that it may take.")] = None,
+    fit: Annotated[
+        bool,
+        Option("--fit", help="Make it a legal screen, or one --cell.", rich_help_panel=FITTING),
+    ] = False,
+    dither: Annotated[
+        bool, Option("--dither", help="Mix colours.", rich_help_panel=FITTING)
+    ] = False,
+    place: Annotated[
+        str | None,
+        Option(
+            "--as",
+            metavar="NAME",
+            help="Such as title or cards/QS, in the art folder -o.",
+            rich_help_panel=FITTING,
+        ),
+    ] = None,
+    cart: Annotated[str, Option(help="The cartridge of --as.", rich_help_panel=FITTING)] = "donsol",
+    chr_file: Annotated[
+        Path | None,
+        Option("--chr", metavar="FILE", help="A nametable's tiles.", rich_help_panel=BACK),
+    ] = None,
+    colours: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The 16 bytes of its palettes.", rich_help_panel=BACK),
+    ] = None,
+    first_tile: Annotated[int, Option(min=0, help="Where to start.", rich_help_panel=BACK)] = 0,
     as_json: Json = False,
 ) -> None:
-    """Convert one picture to tiles, palettes and a map, with a preview."""
+    """Convert one picture to tiles, palettes and a map; fit any picture; or convert them back."""
+    from donsol_tools.art import decoding
     from donsol_tools.art.convert import convert
     from donsol_tools.art.source import Source
     from donsol_tools.art.tiles import TILE_LIMIT
 
-    source = Source(image.stem, image, cell=_cell_size(cell), sprites=sprites, scale=scale)
-    done = convert(source, output, palette)
+    tall, goes_back = sprite_size is SpriteSize.TALL, image.suffix.lower() in decoding.SUFFIXES
+    _refuse_mixing(
+        ("--dither and --as go with --fit", (dither or bool(place)) and not fit),
+        ("--fit chooses its own tiles and scale", fit and (keep_order or bool(scale) or goes_back)),
+        ("--as takes its size and limits from the cartridge", bool(place and (cell or tiles))),
+        (
+            "--chr, --colours and --first-tile are for a .chr, .nam or .nes",
+            bool(chr_file or colours or first_tile) and not goes_back,
+        ),
+    )
+    source = Source(image.stem, image, cell=_cell_size(cell), sprites=sprites or tall, scale=scale)
+    source = replace(source, transparent=_colour(transparent))
+    if goes_back:
+        target = output / f"{image.name}.png"
+        decoding.decode(source, target, chr_file, colours, first_tile, tall, palette)
+        return report(as_json, {"ok": True, "files": [target]}, [f"Wrote {target}"])
+
+    data: dict[str, Any] = {"ok": True, "files": []}
+    lines = []
+    if fit:
+        fitted, path = _fit(
+            source, dither, place, cart, output, palette, min(tiles or TILE_LIMIT, TILE_LIMIT)
+        )
+        data |= {"files": [path], "fit": {k: v for k, v in vars(fitted).items() if k != "png"}}
+        lines = [fitted.in_words(), f"Wrote {path}, to touch up"]
+        if place:
+            return report(as_json, data, lines)
+        source = replace(source, path=path, scale=1, transparent=None)
+    done = convert(source, output, palette, keep_order=keep_order, tall=tall, tile_limit=tiles)
     note(done.notes)
     palettes = [done.palette[start : start + 4] for start in range(0, 16, 4)]
-    report(
-        as_json,
-        {"ok": True, "files": done.files, "tiles": done.tiles, "palette": list(done.palette)},
-        [
-            f"Wrote {', '.join(map(str, done.files))}",
-            share("tiles", done.tiles, TILE_LIMIT, "tiles"),
-            share("CHR", done.tiles * 16, TILE_LIMIT * 16, "bytes"),
-            f"  palettes   {' | '.join(colours.hex(' ').upper() for colours in palettes)}",
-        ],
-    )
+    data |= {
+        "files": data["files"] + done.files,
+        "tiles": done.tiles,
+        "palette": list(done.palette),
+    }
+    limit = tiles or max(1, -(-done.tiles // TILE_LIMIT)) * TILE_LIMIT
+    lines += [
+        f"Wrote {', '.join(map(str, done.files))}",
+        share("tiles", done.tiles, limit, "tiles"),
+        share("CHR", done.tiles * 16, limit * 16, "bytes"),
+        f"  palettes   {' | '.join(own.hex(' ').upper() for own in palettes)}",
+    ]
+    report(as_json, data, lines)
+
+
+def _fit(
+    source: "Source",
+    dither: bool,
+    place: str | None,
+    cart: str,
+    output: Path,
+    palette: Path | None,
+    tile_limit: int,
+) -> "tuple[Fit, Path]":
+    from donsol_tools.art.fitting_files import fit_alone, open_fitter
+    from donsol_tools.build.cartridge import find_cartridge
+    from donsol_tools.build.repainting import fit_into
+    from donsol_tools.files import refuse_overwriting, write_keeping_old
+
+    notes: list[str] = []
+    fitter = open_fitter(source, dither, palette, notes)
+    if place:
+        fitted, path = fit_into(fitter, find_cartridge(cart), place, output, palette)
+    else:
+        fitted, path = (
+            fit_alone(fitter, source, palette, tile_limit),
+            output / f"{source.name}.fit.png",
+        )
+    refuse_overwriting([path], [source.path])
+    if kept := write_keeping_old(path, fitted.png):  # It may have been touched up.
+        notes.append(f"the earlier {path.name} is kept as {kept}")
+    note(notes)
+    return fitted, path
+
+
+def _refuse_mixing(*rules: tuple[str, bool]) -> None:
+    if message := next((message for message, is_broken in rules if is_broken), None):
+        raise DonsolError(message)
+
+
+def _colour(text: str | None) -> tuple[int, int, int] | None:
+    from donsol_tools.art.colours import parse_colour
+
+    try:
+        return None if text is None else parse_colour(text)
+    except ValueError as error:
+        raise DonsolError(f"--transparent: {error}") from None
 
 
 def _cell_size(text: str | None) -> tuple[int, int] | None:

@@ -12,7 +12,7 @@ from PIL import Image
 
 from donsol_tools.art.colours import CLEAR, nearest
 from donsol_tools.art.compiler import Art
-from donsol_tools.art.load import open_rgba
+from donsol_tools.art.opening import open_rgba
 from donsol_tools.errors import DonsolError
 from donsol_tools.formats import rgb
 

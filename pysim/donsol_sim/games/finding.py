@@ -38,6 +38,7 @@ TOOLS = (
     "statistics*",
     "walkthrough*",
     "review*",
+    "preview*",
     "choosing.py",
     "dungeons.py",
     "players",

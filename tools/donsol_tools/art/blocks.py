@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from donsol_tools.art.colours import CLEAR
 from donsol_tools.art.load import Picture
@@ -26,22 +27,37 @@ class Block:
         return slice(self.y, self.y + height), slice(self.x, self.x + width)
 
     @property
+    def file(self) -> Picture:
+        """The picture, or the cell's own file."""
+        return self.picture.patches.get((self.x, self.y), self.picture)
+
+    @property
+    def path(self) -> Path:
+        return self.file.source.path
+
+    @property
     def box(self) -> Box:
-        scale, (width, height) = self.picture.scale, self.picture.cell
-        return Box(self.x * scale, self.y * scale, width * scale, height * scale)
+        """In its file."""
+        scale, (width, height), (left, top) = (
+            self.file.scale,
+            self.picture.cell,
+            self.picture.corner,
+        )
+        x, y = (self.x - left, self.y - top) if self.file is self.picture else (0, 0)
+        return Box(x * scale, y * scale, width * scale, height * scale)
 
     def tile_box(self, number: int) -> Box:
         row, column = divmod(number, self.picture.cell[0] // TILE)
-        box, side = self.box, TILE * self.picture.scale
+        box, side = self.box, TILE * self.file.scale
         return Box(box.x + column * side, box.y + row * side, side, side)
 
     def rarest_pixel(self, among: Colours) -> tuple[int, Box]:
         """The least used of those colours, which is the likely slip, and where it first is."""
         counts = Counter(b"".join(self.tiles))
         colour = min(sorted(among), key=counts.__getitem__)
-        pixels, scale = self.picture.pixels[self.area], self.picture.scale
+        pixels, scale = self.picture.pixels[self.area], self.file.scale
         y, x = divmod(pixels.tobytes().index(colour), pixels.shape[1])
-        return colour, Box((self.x + x) * scale, (self.y + y) * scale, scale, scale)
+        return colour, Box(self.box.x + x * scale, self.box.y + y * scale, scale, scale)
 
 
 def cut(picture: Picture) -> list[Block]:

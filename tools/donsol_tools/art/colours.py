@@ -1,10 +1,12 @@
 """Turns RGB values into NES colour numbers."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import ImageColor
 
 from donsol_tools.errors import DonsolError
 from donsol_tools.files import read_bytes
@@ -12,6 +14,7 @@ from donsol_tools.formats import rgb
 
 BLACK = 0x0F
 CLEAR = 0x40  # Not a colour: a pixel that shows the backdrop.
+PALETTE_SIZES = 64 * 3, 512 * 3  # Of a .pal file, without and with the colours of emphasis.
 DRIFT = 8  # How many levels colour management may move a channel.
 
 # One black and one white, so that equal pictures compile alike. $0D, blacker than black, is left
@@ -29,11 +32,17 @@ _WEIGHTS = np.array([3, 4, 2])
 
 def read_palette_file(path: Path) -> bytes:
     data = read_bytes(path, "palette", limit_mb=1)
-    if len(data) not in (64 * 3, 512 * 3):
+    # Some programs sign the file with a line of text after the colours.
+    is_signed = any(len(data) > size and _is_a_line(data[size:]) for size in PALETTE_SIZES)
+    if len(data) not in PALETTE_SIZES and (not is_signed or data[: 64 * 3].isascii()):
         raise DonsolError(
             f"{path}: an emulator's .pal file has 192 or 1,536 bytes, and this has {len(data):,}"
         )
     return data[: 64 * 3]
+
+
+def _is_a_line(data: bytes) -> bool:
+    return re.fullmatch(rb"[ -~]{1,200}[\r\n\0]*", data) is not None
 
 
 def nearest(
@@ -60,6 +69,18 @@ def _match(colours: NDArray[np.int64], table: bytes) -> tuple[NDArray[np.uint8],
     return _SAME_COLOUR[_PREFERENCE[best]], np.abs(colours - entries[best]).max(axis=1)
 
 
+def parse_colour(text: str) -> tuple[int, int, int]:
+    """Such as #FF00FF, ff00ff or magenta."""
+    typed = text.strip()
+    try:
+        red, green, blue, *_ = ImageColor.getrgb(
+            "#" * bool(re.fullmatch("[0-9a-fA-F]{6}", typed)) + typed
+        )
+    except ValueError:
+        raise ValueError(f"{text!r} is not a colour like #FF00FF or magenta") from None
+    return min(red, 255), min(green, 255), min(blue, 255)
+
+
 def to_rgb(colour: int) -> tuple[int, int, int]:
     red, green, blue = rgb.DISPLAY[colour * 3 : colour * 3 + 3]
     return red, green, blue
@@ -76,3 +97,16 @@ def brightness(colour: int) -> int:
 
 def names(colours: Iterable[int]) -> str:
     return " ".join(f"${colour:02X}" for colour in sorted(colours))
+
+
+def gimp_palette(name: str, groups: Mapping[str, Iterable[int]]) -> bytes:
+    """A .gpl file, which Aseprite reads too. The groups come first, and then every other colour."""
+    labels: dict[int, list[str]] = {}
+    for group, colours in groups.items():
+        for colour in colours:
+            labels.setdefault(colour, []).append(group)
+    lines = ["GIMP Palette", f"Name: {' '.join(name.split())}", "Columns: 13"]
+    for colour in dict.fromkeys([*labels, *USABLE.tolist()]):
+        words = " ".join([f"${colour:02X}", *dict.fromkeys(labels.get(colour, ()))])
+        lines.append("{:3} {:3} {:3}\t{}".format(*to_rgb(colour), words))
+    return "\n".join([*lines, ""]).encode()

@@ -43,12 +43,12 @@ class Sheet:
         """The whole picture as an array of (row, column, tile and attributes)."""
         (width, height), (cell_width, cell_height) = self.picture.size, self.picture.cell
         shape = (height // cell_height, width // cell_width, cell_height // 8, cell_width // 8, 2)
-        cells = np.array(self.cells, np.uint8).reshape(shape)
+        cells = np.array(self.cells, np.uint32).reshape(shape)
         return cells.transpose(0, 2, 1, 3, 4).reshape(height // 8, width // 8, 2)
 
     def nametable(self) -> bytes:
         """A screen's 960 tiles and 64 attribute bytes."""
-        grid = self.grid()
+        grid = self.grid().astype(np.uint8)
         return bytes(grid[:, :, 0].tobytes()) + attribute_bytes(grid[::2, ::2, 1])
 
 
@@ -107,6 +107,7 @@ def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
         table = tables[name] = scene.table
         if findings.faults:
             continue
+        _note_merging(own or [*common], table.backdrop, findings)
         split = split or scene.split
         if own and own[0].source.tints:
             tints = find_tints(
@@ -120,7 +121,7 @@ def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
                 findings.fault(picture.source.path, f"{message} screen, or use fewer colours")
 
     backdrop = next(iter(tables.values())).backdrop
-    figures = [_with_clear(p, backdrop) for p in pictures if p.source.sprites]
+    figures = [_with_clear(p, backdrop, findings) for p in pictures if p.source.sprites]
     scene = _compile_scene({}, figures, frozenset(), [CLEAR], findings)
     if findings.faults:
         raise IllegalArt(findings.faults)
@@ -129,6 +130,16 @@ def compile_art(sources: list[Source], palette_file: Path | None = None) -> Art:
         sheets[picture.source.name] = Sheet(picture, sprites, [sprites.placed[b] for b in blocks])
     in_order = [sheets[picture.source.name] for picture in pictures]
     return Art(tables, sprites, in_order, [*dict.fromkeys(findings.notes)], split, tints)
+
+
+def _note_merging(pictures: list[Picture], backdrop: int, findings: Findings) -> None:
+    for picture in pictures:
+        pixels = picture.pixels
+        if picture.corner == (0, 0) and (pixels == CLEAR).any() and (pixels == backdrop).any():
+            findings.notes.append(
+                f"{picture.source.path}: its clear pixels and those in ${backdrop:02X} are both the"
+                " backdrop, and will look alike"
+            )
 
 
 def _compile_scene(
@@ -198,11 +209,16 @@ def _cut(picture: Picture, findings: Findings) -> list[Block]:
     return blocks[:count]
 
 
-def _with_clear(picture: Picture, backdrop: int) -> Picture:
+def _with_clear(picture: Picture, backdrop: int, findings: Findings) -> Picture:
     """In a sprite sheet saved with no transparency, the backdrop's colour stands for it."""
     if (picture.pixels == CLEAR).any():
         return picture
     behind = BLACK if picture.source.yields else backdrop
+    if (picture.pixels == behind).any():
+        findings.notes.append(
+            f"{picture.source.path} has no transparency, so the backdrop ${behind:02X} is clear;"
+            " `transparent` names another colour"
+        )
     pixels = np.where(picture.pixels == behind, np.uint8(CLEAR), picture.pixels)
     return replace(picture, pixels=pixels)
 
@@ -215,6 +231,8 @@ def _best_table(
         table = make_table(blocks, backdrop, packing, steady)
         if any(block.picture.source.windows for block in blocks):  # bands.py counts its tiles.
             return table
+        if len(table.tiles) > HOPELESS // 4 and blocks[0].picture.source.is_unlimited:
+            return table
         size = lay_out(table).size
         if best is None or size < fewest:
             best, fewest = table, size
@@ -224,7 +242,7 @@ def _best_table(
     if best is None:
         backdrop, legal = explain_misfits(blocks, backdrops, findings)
         return _best_table(legal, [backdrop], steady, findings)
-    if fewest > TILE_LIMIT:
+    if fewest > TILE_LIMIT and not (blocks and blocks[0].picture.source.is_unlimited):
         _explain_overflow(best, findings)
     return best
 
@@ -247,7 +265,7 @@ def _explain_overflow(table: PatternTable, findings: Findings) -> None:
     uses: Counter[int] = Counter()
     for block, placed in table.placed.items():
         for tile, _ in placed:
-            users[tile].add(block.picture.source.path)
+            users[tile].add(block.path)
             uses[tile] += 1
     own = Counter(path for n in layout.resident if len(users[n]) == 1 for path in users[n])
     busiest = [
@@ -257,12 +275,12 @@ def _explain_overflow(table: PatternTable, findings: Findings) -> None:
         and len(layout.own_tiles([tile for tile, _ in placed])) == layout.slot_tiles
     ]
     if busiest:
-        own[busiest[0].picture.source.path] += layout.slots * layout.slot_tiles
+        own[busiest[0].path] += layout.slots * layout.slot_tiles
     costliest = max({path for paths in users.values() for path in paths}, key=lambda p: (own[p], p))
     singles = [
         block.tile_box(number)
         for block, placed in table.placed.items()
-        if block.picture.source.path == costliest
+        if block.path == costliest
         for number, (tile, _) in enumerate(placed)
         if uses[tile] == 1
     ]
@@ -273,6 +291,6 @@ def _explain_overflow(table: PatternTable, findings: Findings) -> None:
             f". The busiest cell, which is marked, has {layout.slot_tiles} tiles of its own,"
             f" and room is kept for {layout.slots} like it"
         )
-        findings.fault(busiest[0].picture.source.path, message, [block.box for block in busiest])
+        findings.fault(busiest[0].path, message, [block.box for block in busiest])
     else:
         findings.fault(costliest, f"{message}. Those used just once are marked", singles)

@@ -1,16 +1,23 @@
 """Converts one picture on its own into binary files and a preview."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from donsol_tools.art.colours import to_rgb
+from donsol_tools.art import sheets
+from donsol_tools.art.colours import gimp_palette, read_palette_file, to_rgb
 from donsol_tools.art.compiler import compile_art
-from donsol_tools.art.faults import explaining_faults
-from donsol_tools.art.source import Source
-from donsol_tools.art.tiles import TILE_LIMIT, PatternTable
+from donsol_tools.art.faults import IllegalArt, explaining_faults
+from donsol_tools.art.keeping_order import read_indexed
+from donsol_tools.art.load import capture_scale
+from donsol_tools.art.opening import opened
+from donsol_tools.art.source import SCREEN_SIZE, TILE, Findings, Source
+from donsol_tools.art.tiles import TILE_LIMIT, bit_planes
+from donsol_tools.errors import DonsolError
 from donsol_tools.files import png_bytes, refuse_overwriting, write_all
 from donsol_tools.formats import rgb
 
@@ -18,6 +25,7 @@ ZOOM = 3
 PITCH = 8 * ZOOM + 2
 SWATCH = 40
 MARGIN = 12
+MOST_SHOWN = 1024
 
 
 @dataclass(frozen=True)
@@ -28,34 +36,127 @@ class Converted:
     notes: list[str]
 
 
-def convert(source: Source, output: Path, palette_file: Path | None = None) -> Converted:
+class _Tiled(NamedTuple):
+    tiles: list[bytes]  # Each is 64 colour indices.
+    palette: bytes
+    grid: NDArray[np.uint32]  # For each row and column of the file, its tile and attributes.
+    nametable: bytes | None
+    notes: list[str]
+
+
+def convert(
+    source: Source,
+    output: Path,
+    palette_file: Path | None = None,
+    *,
+    keep_order: bool = False,
+    tall: bool = False,
+    tile_limit: int | None = None,
+) -> Converted:
+    """`tall` is for 8×16 sprites. With no `tile_limit`, a sheet may have any number."""
     inputs = source.path, palette_file
     refuse_overwriting([output / f"{source.name}.faults.png"], inputs)
+    if tall:
+        source = replace(source, sprites=True, cell=source.cell or (TILE, 2 * TILE))
+        if source.cell and source.cell[1] % (2 * TILE):
+            raise DonsolError("a cell of 8×16 sprites has to be a multiple of 16 pixels tall")
     with explaining_faults([source], output):
-        art = compile_art([source], palette_file)
-    (sheet,) = art.sheets
-    table = sheet.table
-    data = {"chr": table.chr_bytes(range(len(table.tiles))), "pal": table.palette_bytes()}
-    if sheet.picture.is_screen:
-        data["nam"] = sheet.nametable()
-    else:
-        data["map"], data["attr"] = (sheet.grid()[:, :, part].tobytes() for part in (0, 1))
-    data["preview.png"] = png_bytes(preview(table))
+        tiled = (_in_order if keep_order else _compiled)(source, palette_file, tall)
+    count, notes = len(tiled.tiles), tiled.notes
+    if tile_limit and count > tile_limit:
+        raise DonsolError(f"{source.path}: takes {count:,} tiles, and the limit is {tile_limit:,}")
+
+    data = {"chr": bit_planes(tiled.tiles), "pal": tiled.palette}
+    if tiled.nametable:
+        data["nam"] = tiled.nametable
+    if not tiled.nametable or tiled.grid.shape[:2] != (30, 32):
+        numbers, attributes = tiled.grid[..., 0], tiled.grid[..., 1]
+        parts = {"map": numbers, "attr": attributes} | (
+            {"bank": numbers >> 8} if count > TILE_LIMIT else {}
+        )
+        data |= {suffix: part.astype(np.uint8).tobytes() for suffix, part in parts.items()}
+    if "bank" in data:
+        notes.append(f"{source.path} takes over 4 KB, so the .bank file has each tile's 4 KB bank")
+    data["preview.png"] = png_bytes(_preview(tiled))
+    data["gpl"] = gimp_palette(
+        source.name, {f"palette{n}": tiled.palette[4 * n :][:4] for n in range(4)}
+    )
     files = {f"{source.name}.{suffix}": content for suffix, content in data.items()}
     paths = [output / name for name in files]
     refuse_overwriting(paths, inputs)
     write_all(output, files)
-    return Converted(paths, len(table.tiles), data["pal"], art.notes)
+    return Converted(paths, count, data["pal"], notes)
 
 
-def preview(table: PatternTable) -> Image.Image:
-    """The pattern table, each tile in a palette that it is used with, beside the palettes."""
-    palette = table.palette_bytes()
-    left = 2 * MARGIN + 16 * PITCH
-    image = Image.new("RGB", (left + 4 * SWATCH + MARGIN, 2 * MARGIN + 16 * PITCH), "#303038")
-    used_with = {tile: flags & 3 for placed in table.placed.values() for tile, flags in placed}
-    for number, indices in enumerate(table.tiles):
-        colours = np.frombuffer(palette, np.uint8)[4 * used_with[number] :]
+def _compiled(source: Source, palette_file: Path | None, tall: bool) -> _Tiled:
+    size = _size_of(source.path)
+    scale = source.scale or max(size[0] // SCREEN_SIZE[0], 1)
+    may_be_screen = not source.cell and not source.sprites
+    notes = []
+    if may_be_screen and (found := capture_scale(*size)) and source.scale in (None, found):
+        try:
+            return _tiled(replace(source, size=SCREEN_SIZE), palette_file, size)
+        except IllegalArt as error:
+            notes.append(
+                f"{source.path} is read as a sheet. As a screen: {error.faults[0].message}"
+            )
+    is_screen = may_be_screen and size == (SCREEN_SIZE[0] * scale, SCREEN_SIZE[1] * scale)
+    tiled = _tiled(replace(source, is_unlimited=not is_screen), palette_file, size)
+    tiles, grid = sheets.in_pairs(tiled.tiles, tiled.grid) if tall else (tiled.tiles, tiled.grid)
+    return tiled._replace(tiles=tiles, grid=grid, notes=notes + tiled.notes)
+
+
+def _tiled(source: Source, palette_file: Path | None, size: tuple[int, int]) -> _Tiled:
+    art = compile_art([source], palette_file)
+    (sheet,) = art.sheets
+    picture, (left, top) = sheet.picture, (pixels // TILE for pixels in sheet.picture.corner)
+    columns, rows = (-(-pixels // picture.scale // TILE) for pixels in size)
+    grid = sheet.grid()[top : top + rows, left : left + columns]
+    nametable = sheet.nametable() if picture.is_screen else None
+    return _Tiled(sheet.table.tiles, sheet.table.palette_bytes(), grid, nametable, art.notes)
+
+
+def _size_of(path: Path) -> tuple[int, int]:
+    """The compiler reports a file that cannot be read."""
+    try:
+        with opened(path, []) as image:
+            return image.size
+    except DonsolError:
+        return 1, 1
+
+
+def _in_order(source: Source, palette_file: Path | None, tall: bool) -> _Tiled:
+    findings, table = Findings(), read_palette_file(palette_file) if palette_file else None
+    indices, palette = read_indexed(source, table, findings)
+    (height, width), cell = indices.shape, source.cell or (TILE, TILE)
+    if width % cell[0] or height % cell[1]:
+        raise DonsolError(
+            f"{source.path}: is {width}×{height}, not whole {cell[0]}×{cell[1]} cells"
+        )
+    tiles, order = sheets.cut_tiles(indices), sheets.tile_order((width, height), cell, tall)
+    palettes = np.where(tiles & 3, tiles >> 2, 0).max(axis=(2, 3))
+    if len(
+        mixed := np.argwhere(
+            ((tiles & 3 > 0) & (tiles >> 2 != palettes[..., None, None])).any(axis=(2, 3))
+        )
+    ):
+        y, x = mixed[0] * TILE
+        findings.notes.append(
+            f"{source.path}: {len(mixed)} tile(s) mix palettes, first at ({x}, {y})"
+        )
+    in_order = (tiles & 3).reshape(-1, TILE * TILE)[order.ravel().argsort()]
+    grid = np.dstack([order, palettes]).astype(np.uint32)
+    return _Tiled([*map(bytes, in_order)], palette, grid, None, findings.notes)
+
+
+def _preview(tiled: _Tiled) -> Image.Image:
+    """The first tiles, each in a palette that it is used with, beside the palettes."""
+    palette, shown = tiled.palette, tiled.tiles[:MOST_SHOWN]
+    left, rows = 2 * MARGIN + 16 * PITCH, max(16, -(-len(shown) // 16))
+    image = Image.new("RGB", (left + 4 * SWATCH + MARGIN, 2 * MARGIN + rows * PITCH), "#303038")
+    used_with = {tile: flags & 3 for tile, flags in tiled.grid.reshape(-1, 2).tolist()}
+    for number, indices in enumerate(shown):
+        colours = np.frombuffer(palette, np.uint8)[4 * used_with.get(number, 0) :]
         tile = Image.fromarray(colours[np.frombuffer(indices, np.uint8)].reshape(8, 8))
         tile.putpalette(rgb.DISPLAY)
         row, column = divmod(number, 16)
@@ -67,7 +168,5 @@ def preview(table: PatternTable) -> Image.Image:
         x, y = left + number % 4 * SWATCH, MARGIN + number // 4 * (SWATCH + 24)
         draw.rectangle((x, y, x + SWATCH - 3, y + SWATCH - 3), to_rgb(colour), outline="grey")
         draw.text((x + 8, y + SWATCH), f"${colour:02X}", "white")
-    draw.text(
-        (left, MARGIN + 4 * (SWATCH + 24)), f"{len(table.tiles)} of {TILE_LIMIT} tiles", "white"
-    )
+    draw.text((left, MARGIN + 4 * (SWATCH + 24)), f"{len(tiled.tiles):,} tiles", "white")
     return image

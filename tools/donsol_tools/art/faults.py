@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from donsol_tools.art.load import open_rgba
+from donsol_tools.art.opening import open_rgba
 from donsol_tools.art.source import Box, Fault, Source
 from donsol_tools.errors import DonsolError
 from donsol_tools.files import png_bytes, write
@@ -29,6 +29,8 @@ class IllegalArt(DonsolError):
 def explaining_faults(sources: list[Source], output: Path) -> Iterator[None]:
     """Writes NAME.faults.png for each picture at fault, and removes those that are out of date."""
     marked = {source.path: output / f"{source.name}.faults.png" for source in sources}
+    for source in sources:
+        marked |= {p: output / f"{source.name}-{p.stem}.faults.png" for _, p in source.patches}
     for stale in marked.values():
         stale.unlink(missing_ok=True)
     try:

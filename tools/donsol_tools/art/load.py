@@ -1,15 +1,15 @@
 """Reads an image file into NES colour numbers, however it was saved."""
 
 import math
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from donsol_tools.art.colours import CLEAR, DRIFT, nearest
+from donsol_tools.art.opening import open_rgba
 from donsol_tools.art.source import (
     ATTRIBUTE_BLOCK,
     SCREEN_SIZE,
@@ -22,8 +22,10 @@ from donsol_tools.art.source import (
 from donsol_tools.errors import DonsolError
 from donsol_tools.formats import rgb
 
-PIXEL_LIMIT = 4096 * 4096
+# Emulators leave out the edges that a television hides.
+CAPTURE_SIZES = (256, 239), (256, 232), (256, 224), (248, 224), (240, 224)
 COLOUR_LIMIT = 4096
+OPAQUE_BLACK = 0xFF << 24
 MARK_LIMIT = 2000  # Pixels marked for one fault.
 
 Packed = NDArray[np.uint32]  # Little-endian RGBA, and 0 for every transparent pixel.
@@ -34,6 +36,8 @@ class Picture:
     source: Source
     pixels: NDArray[np.uint8]  # NES colours, or CLEAR.
     scale: int
+    corner: Size = (0, 0)  # Where the file's pixels begin, if it is a screen without its edges.
+    patches: dict[Size, "Picture"] = field(default_factory=dict)  # Cells' own files, by corner.
 
     @property
     def size(self) -> Size:
@@ -48,36 +52,26 @@ class Picture:
         return self.source.cell or (ATTRIBUTE_BLOCK if self.is_screen else (TILE, TILE))
 
 
-def open_rgba(path: Path) -> Image.Image:
-    too_large = DonsolError(f"larger than the limit of {PIXEL_LIMIT:,} pixels")
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-            if image.width * image.height > PIXEL_LIMIT:
-                raise too_large
-            if image.mode.startswith("I"):
-                return _from_16_bit_grey(image)
-            return image.convert("RGBA")
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except UnidentifiedImageError:
-        raise DonsolError("not a picture in a format that Pillow reads; export a PNG") from None
-    except (OSError, SyntaxError, ValueError) as error:  # Pillow's ways to say "damaged".
-        reason = getattr(error, "strerror", None) or error
-        raise DonsolError(f"cannot read the picture: {reason}") from None
-
-
-def _from_16_bit_grey(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips these levels instead of scaling them."""
-    levels = np.asarray(image)
-    alpha = np.where(levels == image.info.get("transparency", -1), 0, 255)
-    return Image.fromarray(np.dstack([levels >> 8] * 3 + [alpha]).astype(np.uint8))
-
-
 def load(source: Source, palette: bytes | None, findings: Findings) -> Picture | None:
     """Returns None for a file that is too far off for its other faults to be looked for."""
+    picture = _load_file(source, palette, findings)
+    for number, path in source.patches if picture else ():
+        assert picture
+        own = replace(source, path=path, size=picture.cell)
+        if patch := _load_file(own, palette, findings):
+            (width, height), columns = picture.cell, picture.size[0] // picture.cell[0]
+            x, y = number % columns * width, number // columns * height
+            picture.pixels[y : y + height, x : x + width], picture.patches[x, y] = (
+                patch.pixels,
+                patch,
+            )
+    return picture
+
+
+def _load_file(source: Source, palette: bytes | None, findings: Findings) -> Picture | None:
     try:
-        packed = np.asarray(open_rgba(source.path)).view("<u4")[:, :, 0]
-        packed = np.where(packed >> 24 == 0, np.uint32(0), packed)
+        image = open_rgba(source.path, findings.notes)
+        packed = _packed(_without_key_colour(source, image, findings))
         scale = _find_scale(source, packed)
     except DonsolError as error:
         findings.fault(source.path, str(error))
@@ -89,7 +83,7 @@ def load(source: Source, palette: bytes | None, findings: Findings) -> Picture |
     values = np.unique(_runs(small)[0])
     if len(values) > COLOUR_LIMIT:
         reason = "a photograph, JPEG compression or smoothed scaling gives that"
-        findings.fault(source.path, f"has {len(values):,} colours; {reason}")
+        findings.fault(source.path, f"has {len(values):,} colours; {reason}; try --fit")
         return None
     if scale > 1:
         uneven = _differs(packed, small.repeat(scale, axis=0).repeat(scale, axis=1))
@@ -101,23 +95,97 @@ def load(source: Source, palette: bytes | None, findings: Findings) -> Picture |
         message = f"{translucent.sum()} half-transparent pixel(s); make each solid or clear"
         findings.fault(source.path, message, _places(translucent, scale))
         small = np.where(translucent, np.uint32(0), small)
-    return Picture(source, _to_nes_colours(source.path, small, scale, palette, findings), scale)
+    pixels = _to_nes_colours(source.path, small, scale, palette, findings)
+    if source.size == SCREEN_SIZE and pixels.shape[::-1] != SCREEN_SIZE:
+        return _with_its_edges(Picture(source, pixels, scale), findings)
+    return Picture(source, pixels, scale)
+
+
+def _with_its_edges(capture: Picture, findings: Findings) -> Picture:
+    (width, height), (whole_width, whole_height) = capture.size, SCREEN_SIZE
+    x, y = TILE * (width < whole_width), TILE * (height <= whole_height - TILE)
+    findings.notes.append(
+        f"{capture.source.path}: read as a screen without its edges, placed at ({x}, {y})"
+    )
+    margins = (y, whole_height - height - y), (x, whole_width - width - x)
+    return replace(
+        capture, pixels=np.pad(capture.pixels, margins, constant_values=CLEAR), corner=(x, y)
+    )
+
+
+def capture_scale(width: int, height: int) -> int | None:
+    """If that is the size of a screen without its edges, or a whole multiple."""
+    scales = ((width // w, w, h) for w, h in CAPTURE_SIZES)
+    return next((s for s, w, h in scales if (width, height) == (w * s, h * s)), None)
+
+
+def without_colour(image: Image.Image, colour: tuple[int, int, int]) -> Image.Image:
+    """Makes that colour of an RGBA image clear, with the shades that colour management explains."""
+    pixels = np.array(image)
+    is_key = np.abs(pixels[..., :3].astype(np.int16) - colour).max(axis=2) <= DRIFT
+    if not is_key.any():
+        raise DonsolError(
+            f"has no pixel of {_hex(np.array(colour))}, which is named as transparent"
+        )
+    pixels[is_key] = 0
+    return Image.fromarray(pixels)
+
+
+def _packed(image: Image.Image) -> Packed:
+    packed = np.asarray(image).view("<u4")[:, :, 0]
+    return np.where(packed >> 24 == 0, np.uint32(0), packed)
+
+
+def _without_key_colour(source: Source, image: Image.Image, findings: Findings) -> Image.Image:
+    """Before colours become the NES's, so that a drawn colour near the key stays drawn."""
+    if source.transparent:
+        return without_colour(image, source.transparent)
+    needs_key = source.sprites and (packed := _packed(image)).all()
+    if not (key := needs_key and _likely_key(packed, is_in_cartridge=bool(source.size))):
+        return image
+    red, green, blue, _ = int(key).to_bytes(4, "little")
+    findings.notes.append(
+        f"{source.path} has no transparency, so #{red:02X}{green:02X}{blue:02X}, the colour in its"
+        " corners, is clear; `transparent` names another"
+    )
+    return without_colour(image, (red, green, blue))
+
+
+def _likely_key(packed: Packed, is_in_cartridge: bool) -> int | None:
+    """The commonest colour, if it is in a corner.
+
+    Failing that, a cartridge's sheet has its backdrop, and any other the colour of most corners.
+    """
+    values, counts = np.unique(packed, return_counts=True)
+    corners = packed[[0, 0, -1, -1], [0, -1, 0, -1]]
+    if (corners == OPAQUE_BLACK).sum() >= 2:  # The usual backdrop, which release 1 took.
+        return None if is_in_cartridge else OPAQUE_BLACK
+    if (commonest := values[counts.argmax()]) in corners:
+        return int(commonest)
+    key = max(corners, key=lambda c: ((corners == c).sum(), counts[values == c][0]))
+    return None if is_in_cartridge else int(key)
 
 
 def _find_scale(source: Source, packed: Packed) -> int:
     height, width = packed.shape
     if source.size:
         scale: int = width // source.size[0]
-        if (width, height) != (source.size[0] * scale, source.size[1] * scale):
-            wanted = f"{source.size[0]}×{source.size[1]}"
-            raise DonsolError(f"is {width}×{height}, and should be {wanted} or a whole multiple")
-        return scale
+        if (width, height) == (source.size[0] * scale, source.size[1] * scale):
+            return scale
+        if (
+            source.size == SCREEN_SIZE
+            and not source.cell
+            and (found := capture_scale(width, height))
+        ):
+            return found
+        wanted = f"{source.size[0]}×{source.size[1]}"
+        raise DonsolError(f"is {width}×{height}, and should be {wanted} or a whole multiple")
     scale = source.scale or _guess_scale(packed, source.cell or (TILE, TILE))
     cell_width, cell_height = (scale * length for length in source.cell or (TILE, TILE))
     if width % cell_width or height % cell_height:
         raise DonsolError(
             f"is {width}×{height}, which is neither a 256×240 screen"
-            f" nor a whole number of {cell_width}×{cell_height} cells"
+            f" nor a whole number of {cell_width}×{cell_height} cells; try --fit"
         )
     return scale
 

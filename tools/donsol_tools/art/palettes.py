@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def explain_misfits(
     )
 
     besides = "transparency" if backdrop == CLEAR else f"the backdrop ${backdrop:02X}"
-    homeless: dict[tuple[str, Colours], list[Block]] = {}
+    homeless: dict[tuple[Path, Colours], list[Block]] = {}
     legal = []
     for block in blocks:
         need = block.colours - {backdrop}
@@ -71,7 +72,7 @@ def explain_misfits(
             colour, pixel = block.rarest_pixel(need)
             box = block.box
             findings.fault(
-                block.picture.source.path,
+                block.path,
                 f"too many colours in the {box.width}×{box.height} block at ({box.x}, {box.y}):"
                 f" it has {names(need)} besides {besides}, and three is the most;"
                 f" ${colour:02X} is used least",
@@ -80,15 +81,30 @@ def explain_misfits(
         elif _fits(need, palettes):
             legal.append(block)
         else:
-            homeless.setdefault((block.picture.source.name, need), []).append(block)
-    for (_, need), group in homeless.items():
+            homeless.setdefault((block.path, need), []).append(block)
+    users = {
+        palette: ", ".join(
+            _file_names(b for b in legal if _has_only_home(b, backdrop, palette, palettes))
+        )
+        for palette in (palettes if homeless else ())
+    }
+    others = "; ".join(names(p) + f" ({files})" * bool(files) for p, files in users.items())
+    for (path, need), group in homeless.items():
         findings.fault(
-            group[0].picture.source.path,
-            f"{len(group)} block(s) with {names(need)} need a fifth palette;"
-            f" the four are {', '.join(map(names, palettes))}",
+            path,
+            f"{len(group)} block(s) with {names(need)} need a fifth palette; the four are {others}",
             [block.box for block in group],
         )
     return backdrop, legal
+
+
+def _has_only_home(block: Block, backdrop: int, palette: Colours, palettes: Packing) -> bool:
+    need = block.colours - {backdrop}
+    return [other for other in palettes if need <= other] == [palette]
+
+
+def _file_names(blocks: Iterable[Block]) -> list[str]:
+    return [*dict.fromkeys(block.path.name for block in blocks)]
 
 
 def _pack_most(kinds: Counter[Colours], backdrop: int) -> Packing:

@@ -49,6 +49,9 @@ class Source:
     yields: bool = False  # See yielding.py.
     tints: tuple[int, ...] = ()  # See tints.py.
     ink: Ink | None = None  # See inks.py.
+    transparent: tuple[int, int, int] | None = None  # The colour that stands for a clear pixel.
+    patches: tuple[tuple[int, Path], ...] = ()  # Cells that have files of their own, by number.
+    is_unlimited: bool = False  # A sheet that may have more tiles than one pattern table.
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,10 @@ class Findings:
 
     faults: list[Fault] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    _seen: set[tuple[object, ...]] = field(default_factory=set)
 
     def fault(self, path: Path, message: str, places: list[Box] | None = None) -> None:
-        fault = Fault(path, message, places or [])
-        if fault not in self.faults:  # A picture that is on every screen is compiled for each.
-            self.faults.append(fault)
+        key = path, message, *(places or ())
+        if key not in self._seen:  # A picture that is on every screen is compiled for each.
+            self._seen.add(key)
+            self.faults.append(Fault(path, message, places or []))

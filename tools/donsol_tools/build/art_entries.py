@@ -7,7 +7,7 @@ import pydantic
 from pydantic import AfterValidator, Field, StrictBool, StrictInt
 
 from donsol_tools.art.bands import BANK_TILES
-from donsol_tools.art.colours import USABLE
+from donsol_tools.art.colours import USABLE, parse_colour
 from donsol_tools.art.inks import FONT
 from donsol_tools.art.source import SCREEN_SIZE, TILE
 from donsol_tools.toml_models import Label, TomlModel
@@ -29,6 +29,13 @@ def _on_screen(area: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
     return area
 
 
+def _a_colour(text: str) -> str:
+    parse_colour(text)
+    return text
+
+
+Place = Annotated[StrictInt, Field(ge=0)]
+Length = Annotated[StrictInt, Field(gt=0)]
 Pixels = Annotated[StrictInt, Field(ge=8, le=4096, multiple_of=8)]
 Offset = Annotated[StrictInt, Field(ge=0, multiple_of=8)]
 Colour = Annotated[StrictInt, AfterValidator(_usable)]
@@ -53,6 +60,23 @@ class ArtEntry(TomlModel):
     yields: StrictBool = False  # See art/yielding.py.
     tints: Annotated[tuple[Colour, ...], Field(max_length=15)] = ()  # See art/tints.py.
 
+    transparent: Annotated[str, AfterValidator(_a_colour)] | None = None  # It stands for clear.
+    # Of the cells, for files of their own. Without them, a cell goes by its number.
+    names: Annotated[str, Field(pattern=r"^[A-Za-z0-9_\s]*$")] = ""
+    inset: tuple[Place, Place, Length, Length] | None = None  # The part of a cell that --fit fills.
+    text_area: Area | None = None  # The part of a screen that --fit leaves empty.
+
+    @property
+    def cell_names(self) -> list[str]:
+        (width, height), (across, down) = self.size, self.cell or self.size
+        numbers = range(self.cells or (width // across) * (height // down))
+        return self.names.split() or [*map(str, numbers)]
+
+    def cell_number(self, name: str) -> int | None:
+        """By its name in either case."""
+        lower = [own.lower() for own in self.cell_names]
+        return lower.index(name.lower()) if name.lower() in lower else None
+
     @property
     def is_screen(self) -> bool:
         return self.size == SCREEN_SIZE and not self.cell and not self.sprites
@@ -64,6 +88,11 @@ class ArtEntry(TomlModel):
             raise ValueError("size is not a whole number of cells")
         if (self.cells or 0) > (width // cell_width) * (height // cell_height):
             raise ValueError("the picture does not hold that many cells")
+        if len(self.cell_names) > (self.cells or (width // cell_width) * (height // cell_height)):
+            raise ValueError("there are more names than cells")
+        x, y, inset_width, inset_height = self.inset or (0, 0, 0, 0)
+        if x + inset_width > cell_width or y + inset_height > cell_height:
+            raise ValueError("the inset goes outside the cell")
         if self.sprites and (cell_width > 256 or cell_height > 240):
             raise ValueError("a cell of sprites has to fit on the screen")
         if self.on and (self.sprites or self.is_screen):

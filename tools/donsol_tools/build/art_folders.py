@@ -5,10 +5,26 @@ from typing import Any
 
 from PIL import Image
 
+from donsol_tools.art.colours import parse_colour
 from donsol_tools.art.inks import FONT
 from donsol_tools.art.source import Box, Ink, Source, Windows
+from donsol_tools.build.art_entries import ArtEntry
 from donsol_tools.build.cartridge import Cartridge
 from donsol_tools.errors import DonsolError
+
+# Their own formats, which Pillow does not read.
+PAINT_PROGRAMS = (
+    ".ase",
+    ".aseprite",
+    ".xcf",
+    ".kra",
+    ".ora",
+    ".pdn",
+    ".pxo",
+    ".piskel",
+    ".clip",
+    ".svg",
+)
 
 
 def find_pictures(cartridge: Cartridge, art_folder: Path | None) -> tuple[list[Source], list[str]]:
@@ -30,10 +46,12 @@ def find_pictures(cartridge: Cartridge, art_folder: Path | None) -> tuple[list[S
 
     sources = []
     for name, entry in art.items():
-        keys: dict[str, Any] = entry.model_dump() | {
+        keys: dict[str, Any] = entry.model_dump(exclude={"names", "inset", "text_area"}) | {
             "cell": entry.cell or (None if entry.is_screen else entry.size),
             "windows": entry.windows and Windows(entry.windows.top, entry.windows.lefts),
             "area": entry.area and Box(*entry.area),
+            "transparent": entry.transparent and parse_colour(entry.transparent),
+            "patches": _patches(name, entry, folders, listings),
         }
         sources.append(Source(name, file_of(name, f"art.{name}"), **keys))
     for name, ink in inks.items():
@@ -49,7 +67,32 @@ def find_pictures(cartridge: Cartridge, art_folder: Path | None) -> tuple[list[S
         if name not in used
         for path in paths
     ]
+    for path in sorted(folders[0].glob("[!.]*")) if folders else ():
+        if path.suffix.lower() in PAINT_PROGRAMS:
+            notes.append(f"{path} is not read; export it as {path.stem}.png")
     return sources, notes
+
+
+def _patches(
+    name: str, entry: ArtEntry, folders: list[Path], listings: list[dict[str, list[Path]]]
+) -> tuple[tuple[int, Path], ...]:
+    """The files in a folder that is named after a sheet. A sheet hides those of later folders."""
+    found: dict[int, Path] = {}
+    for folder, listing in zip(folders, listings, strict=True) if not entry.is_screen else ():
+        subfolders = (own for own in sorted(folder.iterdir()) if own.name.lower() == name)
+        for cell, paths in (item for own in subfolders for item in _pictures_in(own).items()):
+            if (number := entry.cell_number(cell)) is None:
+                raise DonsolError(
+                    f"{paths[0]} is no cell's name; they are: {' '.join(entry.cell_names)}"
+                )
+            if len(paths) > 1:
+                raise DonsolError(
+                    f"{' and '.join(map(str, paths))} could each be that cell; keep one"
+                )
+            found.setdefault(number, paths[0])
+        if name in listing:
+            break
+    return tuple(found.items())
 
 
 def _pictures_in(folder: Path) -> dict[str, list[Path]]:

@@ -1,15 +1,13 @@
 """Where `donsol music` gets its music: a cartridge, a FamiTracker text export, or both."""
 
-import os
 import tempfile
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from donsol_tools.build.cartridge import MANIFEST, STARTER, STOCK, Cartridge, find_cartridge
 from donsol_tools.build.music_player import build_player
 from donsol_tools.errors import DonsolError
-from donsol_tools.files import read_text, write
+from donsol_tools.files import read_text, write_keeping_old
 from donsol_tools.formats.famitracker import read_module
 from donsol_tools.music.importing import Imported
 from donsol_tools.music.importing_channels import label_for
@@ -56,9 +54,5 @@ def with_import(
     text, music = merged(old, imported.values(), str(source.path))
     with tempfile.TemporaryDirectory() as folder:  # What the driver cannot play is not kept.
         build_player(source.cartridge, music, Path(folder))
-    names = (source.path.with_suffix(f".old-{number}") for number in count(1))
-    write(
-        kept := next(name for name in names if not os.path.lexists(name)), source.path.read_bytes()
-    )
-    write(source.path, text.encode())
-    return source._replace(music=music, imported=imported), [source.path, kept]
+    kept = write_keeping_old(source.path, text.encode())
+    return source._replace(music=music, imported=imported), [source.path, *filter(None, [kept])]

@@ -87,7 +87,8 @@ def assembly_files(music: Music) -> dict[str, bytes]:
 
 
 def _low_and_high_bytes(words: Sequence[str]) -> list[str]:
-    return [f"    .{half}bytes {', '.join(words)}" for half in ("lo", "hi")]
+    """Not .lobytes, three of which look like an instruction in the debug file."""
+    return ["    .byte " + ", ".join(half + word for word in words) for half in "<>"]
 
 
 def _names(kind: str, names: list[str]) -> list[str]:

@@ -1,0 +1,142 @@
+"""--fit, and the files of single cards."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from benchmarks.painting import sunset
+from pictures import converted, decoded, painted, screen
+from PIL import Image
+
+from donsol_tools.art.perceiving import mean_error, oklab
+from donsol_tools.build.cartridge import STOCK
+from support import donsol, donsol_json
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGB"))
+
+
+@pytest.fixture
+def photo():
+    sunset().save("photo.jpg")
+    return "photo.jpg"
+
+
+def test_colour_is_judged_as_the_eye_does():
+    assert oklab([[0, 0, 0], [255, 255, 255], [119, 119, 119]])[:, 0] == pytest.approx(
+        [0, 100, 50], abs=0.5
+    )
+    assert mean_error([0, 0, 0], [0, 128, 0]) > 1.5 * mean_error([0, 0, 0], [0, 0, 128]) > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "most"), [((), 256), (("--dither",), 256), (("--tiles", 40), 40)]
+)
+def test_a_photo_becomes_a_screen_and_its_png_is_that_screen(photo, options, most):
+    assert "--fit" in donsol("art", photo, status=2).stderr
+    report = donsol_json("art", photo, "--fit", *options)
+    assert most - 12 <= report["tiles"] <= most
+    files = {suffix: Path(f"build/photo.{suffix}").read_bytes() for suffix in ("chr", "nam", "pal")}
+    assert np.array_equal(painted(decoded(files)), pixels("build/photo.fit.png"))
+    scaled = np.asarray(Image.open(photo).resize((256, 240), Image.Resampling.BOX))
+    assert report["fit"]["error"] == pytest.approx(
+        mean_error(scaled, pixels("build/photo.fit.png"))
+    )
+    assert report["fit"]["error"] < 11
+    assert report["fit"]["tiles_merged"] > 0
+
+
+def test_a_dither_is_nearer_from_afar(photo):
+    def error(*options):
+        donsol("art", photo, "--fit", *options)
+        small = (
+            Image.open(p).resize((32, 30), Image.Resampling.BOX)
+            for p in (photo, "build/photo.fit.png")
+        )
+        return mean_error(*map(np.asarray, small))
+
+    assert error("--dither") < 0.8 * error()
+    assert Path("build/photo.fit.png.old-1").is_file()
+
+
+def test_legal_art_is_left_as_it_is():
+    before = converted(painted(screen(2)))
+    assert donsol_json("art", "picture.png", "--fit")["fit"]["error"] == 0
+    assert Path("build/picture.chr").read_bytes() == before["chr"]
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 900), (300, 200)])
+@pytest.mark.parametrize("options", ["", "--cell 48x72 --dither", "--cell 16x16 --sprites"])
+def test_noise_of_any_shape_becomes_legal(size, options):
+    noise = np.random.default_rng(0).integers(0, 256, (*size[::-1], 4), np.uint8)
+    Image.fromarray(noise).save("noise.png")
+    assert 0 < donsol_json("art", "noise.png", "--fit", *options.split())["tiles"] <= 256
+
+
+def test_a_portrait_becomes_a_card_and_a_painting_the_title(photo):
+    for place in ("cards/qs", "title"):
+        donsol("art", photo, "--fit", "--dither", "--as", place, "-o", "mine")
+    card, stock = (
+        pixels("mine/cards/QS.png"),
+        pixels(STOCK / "donsol/art/cards.png")[144:216, 480:528],
+    )
+    changed = (card != stock).any(axis=2)
+    assert changed[16:62, 4:44].mean() > 0.4 and changed.sum() == changed[16:62, 4:44].sum()
+
+    rooms = pixels(donsol_json("preview", "2h", "QS", "3d", "4c", "sun", "--art", "mine")["png"])
+    assert rooms.shape == (240, 512, 3)
+    assert np.array_equal(rooms[72:144, 76:124], card)
+    report = donsol_json("verify", "--art", "mine", "--core", "fast", "--games", 1)
+    assert (report["ok"], report["unchecked"]) == (True, {})
+
+
+def test_a_preview_of_drahkarin_shows_the_portrait():
+    table = pixels(donsol_json("preview", 9, "--cart", "drahkarin")["png"])
+    portraits = pixels(STOCK / "drahkarin/art/portraits.png")
+    assert np.array_equal(table[160:224, 16:64], portraits[:, 9 * 48 : 10 * 48])
+    assert "there is no card '1S'" in donsol("preview", "1S", status=2).stderr
+
+
+def test_a_cards_own_file_takes_the_blame():
+    Path("mine/cards").mkdir(parents=True)
+    card = Image.open(STOCK / "donsol/art/cards.png").convert("RGB").crop((0, 0, 48, 72))
+    card.putpixel((20, 30), (92, 228, 48))
+    card.resize((96, 144), Image.Resampling.NEAREST).save("mine/cards/ah.png")
+    errors = donsol("build", "--art", "mine", status=2).stderr
+    assert "mine/cards/ah.png: (40, 60): too many colours" in errors
+    assert Path("build/cards-ah.faults.png").is_file()
+    Path("mine/cards/ah.png").rename("mine/cards/ace.png")
+    assert "is no cell's name; they are: 2H 3H" in donsol("build", "--art", "mine", status=2).stderr
+
+
+def test_the_manuals_recipe_for_recolouring_spades():
+    def recolour(*names):
+        for name in names:
+            picture = np.array(Image.open(f"mine/{name}.png").convert("RGBA"))
+            for old, new in {(0, 124, 141): (160, 26, 204), (0, 64, 77): (92, 0, 126)}.items():
+                picture[(picture[..., :3] == old).all(axis=2), :3] = new
+            Image.fromarray(picture).save(f"mine/{name}.png")
+
+    donsol("copy", "mine", "--art-only")
+    assert "  0 124 141\t$1C title room" in Path("mine/palette.gpl").read_text()
+    recolour("cards", "gauges")
+    assert "$0C $1C $37 (room.png, backs.png)" in donsol("build", "--art", "mine", status=2).stderr
+    recolour("room", "backs")
+    Path("mine/cards.aseprite").write_bytes(b"")
+    assert "cards.aseprite is not read" in donsol("build", "--art", "mine").stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--dither", "go with --fit"),
+        ("--fit --as room", "shares its palettes with cards"),
+        ("--fit --as cards", "name a cell"),
+        ("--fit --as moon", "there is no picture"),
+        ("--fit --sprites", "--cell"),
+        ("--transparent mauvish", "is not a colour"),
+    ],
+)
+def test_what_cannot_be_done_is_named(photo, options, words):
+    assert words in donsol("art", photo, *options.split(), status=2).stderr

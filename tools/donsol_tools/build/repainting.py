@@ -1,0 +1,82 @@
+"""Helps to repaint a cartridge: fits a picture into one of its places, and lists its colours."""
+
+from pathlib import Path
+
+import numpy as np
+
+from donsol_tools.art.colours import CLEAR, gimp_palette
+from donsol_tools.art.compiler import Sheet, compile_art
+from donsol_tools.art.fitting import SOLID, Fitter, Reserved
+from donsol_tools.art.fitting_files import Fit, fit_screen, summed_up
+from donsol_tools.art.source import Box
+from donsol_tools.art.tiles import TILE_LIMIT
+from donsol_tools.build.art_entries import ArtEntry
+from donsol_tools.build.art_folders import find_pictures
+from donsol_tools.build.cartridge import Cartridge
+from donsol_tools.errors import DonsolError
+
+PALETTE_FILE = "palette.gpl"
+
+
+def palette_of(cartridge: Cartridge) -> bytes:
+    """Each colour is named after the pictures that use it."""
+    sheets = compile_art(find_pictures(cartridge, None)[0]).sheets
+    pictures = [sheet.picture for sheet in sheets if not sheet.picture.source.ink]
+    groups = {p.source.name: sorted(set(p.pixels.tobytes()) - {CLEAR}) for p in pictures}
+    return gimp_palette(cartridge.manifest.name, groups)
+
+
+def fit_into(
+    fitter: Fitter, cartridge: Cartridge, place: str, folder: Path, palette_file: Path | None
+) -> tuple[Fit, Path]:
+    """`place` is a screen, or a cell such as cards/QS. Also returns its file in the art folder."""
+    name, _, cell = place.lower().partition("/")
+    entries = cartridge.manifest.art
+    if name not in entries:
+        raise DonsolError(f"there is no picture {name!r}; they are: {', '.join(entries)}")
+    entry, (sources, _) = (
+        entries[name],
+        find_pictures(cartridge, folder if folder.is_dir() else None),
+    )
+    if not entry.is_screen:
+        if (number := entry.cell_number(cell)) is None:
+            raise DonsolError(
+                f"name a cell, as {name}/CELL; they are: {' '.join(entry.cell_names)}"
+            )
+        sheet = next(
+            s for s in compile_art(sources, palette_file).sheets if s.picture.source.name == name
+        )
+        return _fit_cell(
+            fitter, sheet, entry, number
+        ), folder / name / f"{entry.cell_names[number]}.png"
+    if sharing := [other for other, own in entries.items() if own.on == name]:
+        raise DonsolError(
+            f"{name} shares its palettes with {', '.join(sharing)}, so it cannot be fitted"
+        )
+
+    screen = next(source for source in sources if source.name == name)
+    everywhere = [s for s in sources if not (s.on or s.sprites or entries[s.name].is_screen)]
+    reserved = Reserved(area=entry.text_area and Box(*entry.text_area))
+    if everywhere:
+        table = compile_art(everywhere, palette_file).screens[""]
+        colours = table.backdrop, *(c for c in table.palettes[0] if c is not None)
+        reserved = reserved._replace(colours=colours, tile_limit=TILE_LIMIT + 1 - len(table.tiles))
+    fit = fit_screen(fitter, reserved, screen, everywhere, palette_file, TILE_LIMIT)
+    return fit, folder / f"{name}.png"
+
+
+def _fit_cell(fitter: Fitter, sheet: Sheet, entry: ArtEntry, number: int) -> Fit:
+    """In the cell's palette, and inside its frame."""
+    (width, height), picture = sheet.picture.cell, sheet.picture
+    row, column = divmod(number, picture.size[0] // width)
+    pixels = picture.pixels[row * height :, column * width :][:height, :width].copy()
+    palette = sheet.table.palettes[sheet.cells[number][0].attributes & 3]
+    colours = [colour for colour in palette if colour is not None]
+    x, y, across, down = entry.inset or (0, 0, width, height)
+    behind = [] if entry.sprites else [sheet.table.backdrop]
+    fitted = fitter.in_colours((across, down), behind + colours)
+    pixels[y : y + down, x : x + across] = fitted.pixels
+    if entry.sprites:
+        is_clear = np.asarray(fitter.scaled((across, down)).getchannel("A")) < SOLID
+        pixels[y : y + down, x : x + across][is_clear] = CLEAR
+    return summed_up(fitter, fitted._replace(pixels=pixels), (across, down))
