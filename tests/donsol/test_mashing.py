@@ -4,9 +4,11 @@ import pytest
 
 from support import at_title, mash, press
 
-TITLE, PLAYING, SCREENS = 0, 1, 11  # All but the demonstration.
+TITLE, PLAYING = 0, 1
+SCREENS = {*range(11), 12}  # All but the demonstration.
 # Mashing seldom gets deep into the title's menus before it begins a game.
 WAYS_IN = "DOWN DOWN A", "DOWN DOWN A A", "DOWN DOWN A UP UP A", "UP UP A", "UP A", "SELECT", ""
+WAYS_IN += ("DOWN DOWN A SELECT",)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -31,4 +33,4 @@ def test_mashing_never_hangs_or_corrupts(rom, seed):
             nes.poke("hp", 21)
 
     mash(pilot, seed, 2500, look)
-    assert screens == set(range(SCREENS))
+    assert screens == SCREENS

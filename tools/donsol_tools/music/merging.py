@@ -47,7 +47,7 @@ def merged(text: str, tunes: Iterable[Imported], source: str) -> tuple[str, Musi
 
 def _item(value: Any, inline: bool) -> Item:
     if isinstance(value, str):
-        return tomlkit.string(f"\n{value}\n" if "\n" in value else value, multiline="\n" in value)
+        return tomlkit.string(f"{value}\n" if "\n" in value else value, multiline="\n" in value)
     if not isinstance(value, dict):
         plain: Item = tomlkit.item(value)
         return plain
