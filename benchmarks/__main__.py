@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import art, frames, simulator, verifying
+from benchmarks import art, frames, games, simulator, verifying
 from donsol_tools.build.builder import build
 from donsol_tools.build.cartridge import find_cartridge
 
@@ -12,6 +12,7 @@ with tempfile.TemporaryDirectory() as folder:
     cartridge = find_cartridge("donsol")
     rom = build(cartridge, Path(folder)).rom
     parts = {
+        "games": games.rows(),
         "frames": frames.rows(rom, cartridge.manifest),
         "verify": verifying.rows(rom, cartridge),
         "simulator": simulator.rows(),

@@ -8,7 +8,7 @@ from donsol_sim.console.state import State
 
 # What depends on the short cuts, or is compared in another form.
 BOOKKEEPING = {"raster", "picture", "sprites_on_line", "run", "log", "prg", "trace", "sound"}
-BOOKKEEPING |= {"loops", "scan", "debug"}
+BOOKKEEPING |= {"loops", "scan", "watched_pass", "debug"}
 PARTS = [name for name, _ in State._fields_ if name not in BOOKKEEPING]
 
 

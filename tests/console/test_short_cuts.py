@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from donsol_sim import Console
-from donsol_sim.console.findings import suspects
-from donsol_sim.console.render import picture
+from donsol_sim.console.render import picture, suspects
+from donsol_tools.analysis.opcodes import OPCODES, SIZES, Mode
 from machines import assert_same, consoles
 from tiny_rom import assemble, nes2_header
 
@@ -24,6 +24,17 @@ WAITS = {
     "with a sample": ("store $4010, $4F | store $4015, $10 | jmp *", True),
     "stirs a seed": ("wait: inc 1 | jmp wait", True),
     "counts in X": ("wait: inx | jmp wait", True),
+    "counts down to a sign": ("wait: dec 1 | bmi wait | inc 2 | jmp wait", None),
+    "counts in 16 bits": ("wait: inc 1 | bne wait | inc 2 | jmp wait", None),
+    "counts until told": ("again: store 0, 0 | wait: inc 1 | lda 0 | beq wait | jmp again", True),
+    "counts twice": ("wait: inc 1 | inc 1 | iny | jmp wait", True),
+    "reads its counter": ("wait: inc 1 | lda 1 | lda #0 | jmp wait", None),
+    "calls a generator": (
+        "wait: jsr stir | jmp wait | stir: lda 1 | asl | eor #29 | sta 1 | rts",
+        None,
+    ),
+    "polls for vblank": ("show 0, $1E | wait: iny | bit $2002 | bpl wait | inc 0 | jmp wait", True),
+    "polls for sprite 0": ("wait: inx | bit $2002 | bvc wait | stx 2 | jmp wait", True),
     "flips A": ("wait: eor #1 | jmp wait", False),
     "polls the PPU": ("wait: bit $2002 | jmp wait", True),
     "plays a sound": ("wait: sta $4011 | jmp wait", False),
@@ -32,6 +43,7 @@ WAITS = {
 
 @pytest.mark.parametrize("name", WAITS)
 def test_skipping_a_wait_equals_running_it(name):
+    """`is_wait` is what the meter makes of it; None where that is not the point."""
     loop, is_wait = WAITS[name]
     program = f"prepare | store 0, 0 | sta 1 | show $80, $1E | {loop}"
     rom = assemble(program, nmi="inc 0 | rti", irq="bit $4015 | rti")
@@ -42,7 +54,7 @@ def test_skipping_a_wait_equals_running_it(name):
             nes.run(1)
             assert_same(reference, nes)
             assert nes.lag_frames == reference.lag_frames
-    assert (reference.last_cycles.frame < 200) == is_wait
+    assert is_wait in (None, reference.last_cycles.frame < 200)
 
 
 def store(address, value):
@@ -96,6 +108,10 @@ def mischievous_rom(seed):
     code += b"\x58"
     while len(code) < 0x1E00:
         code += pause(rng, rng.choice([0, 0, 0, 2, 20])) + mischief(rng)
+    return _cartridge(seed, rng, code, start)
+
+
+def _cartridge(seed, rng, code, start):
     code += bytes([0x4C, *start.to_bytes(2, "little")])
     handler = bytes([0x48, 0x8A, 0x45, 0x01, 0x2A, 0x85, 0x01, 0x8D, 0, 0xE0, 0x8D, 1, 0xE0])
     handler += store(0x4010, 0x4F) + b"\x68\x40"
@@ -122,13 +138,70 @@ def test_a_program_that_touches_everything_at_any_moment(seed):
     assert quiet_lines > 60 * 200
 
 
+# As machine code. INC and DEC of cells, INX, INY, DEX, DEY, NOP, and loads of those cells.
+STIRS = ["e610", "e611", "c610", "c612", "e8", "c8", "ca", "88", "ea", "a510", "b510", "a413"]
+# Each ends in a branch back: on vblank, on sprite 0, on overflow, or on a counter's flags.
+WAYS_OUT = ["2c022010", "2c022070", "ad022029c0f0", "ad022029a0f0", "e615d0", "c61510", "e830"]
+
+
+def spinning_rom(seed):
+    """Loops of random counting and polling, each left when a flag or a count says so."""
+    rng = random.Random(seed)
+    code = bytes([0xA2, 0xFF, 0x9A]) + store(0x4017, rng.choice([0, 0x40]))
+    code += b"".join(store(cell, rng.randrange(256)) for cell in (0, 1, *range(0x10, 0x16)))
+    start = 0xE000 + len(code)
+    code += b"\x58"
+    while len(code) < 0x1E00:
+        code += store(0x2000, rng.choice([0, 0x20])) + store(0x2001, rng.choice([0, 30, 30]))
+        code += store(0x4014, rng.choice([2, 0xE0])) + mischief(rng) * (rng.random() < 0.3)
+        way_out = rng.choice(WAYS_OUT)
+        stirs = rng.choices(STIRS if way_out != "e830" else STIRS[:4], k=rng.randrange(3))
+        loop = bytes.fromhex("".join(stirs) + way_out)
+        code += loop + bytes([0xFF - len(loop)]) + note(0x2002)
+    return _cartridge(seed, rng, code, start)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_skipping_the_passes_of_any_spin_equals_running_them(seed):
+    exact, quick = consoles(spinning_rom(seed), ("fast", 0), ("fast", 1), power_on=seed)
+    for _ in range(120):
+        exact.run(1), quick.run(1)
+        assert_same(exact, quick)
+
+
+def plain_rom(seed):
+    """Official instructions at random, that touch any byte of RAM or ROM, written or not."""
+    rng = random.Random(seed)
+    left_out = {"BRK", "JMP", "JSR", "RTS", "RTI"}
+    choices = [n for n, op in enumerate(OPCODES) if op.official and op.name not in left_out]
+    code = b""
+    while len(code) < 0x1E00:
+        opcode = rng.choice(choices)
+        is_branch, page = OPCODES[opcode].mode is Mode.REL, rng.choice([0, 1, 7, 0x1F, 0x7F, 0xFF])
+        operand = (
+            b"\x01\xe8" if is_branch else bytes([rng.randrange(256), page])[: SIZES[opcode] - 1]
+        )
+        code += bytes([opcode]) + operand
+    return _cartridge(seed, rng, code, 0xE000)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sprint_equals_the_same_instructions_on_the_bus(seed):
+    exact, quick = consoles(plain_rom(seed), ("fast", 0), ("fast", 1), power_on=seed)
+    for _ in range(20):
+        exact.run(1), quick.run(1)
+        assert_same(exact, quick)
+
+
 @pytest.mark.parametrize("seed", [3, 7, 43])
 def test_no_hazard_that_a_picture_shows_is_ruled_out_unseen(seed):
     nes, seen = Console(mischievous_rom(seed), "fast", power_on=seed), set()
     for _ in range(30):
         nes.run(1)
         shown = picture.draw(nes._state).hazards
-        assert all(suspects.may_show(nes._state, kind) for kind in shown)
+        nes._state.hazards.inspect_picture = suspects.KINDS
+        nes._machine._narrow_down()
+        assert all(nes._state.hazards.inspect_picture >> kind & 1 for kind in shown)
         seen |= set(shown)
     assert len(seen) >= 3
 

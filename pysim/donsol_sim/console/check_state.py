@@ -8,6 +8,7 @@ from donsol_sim.console.structs import Array, Ints, struct
 CORE_ROUTINE_LIMIT = 16
 NMI_DEPTH_LIMIT = 8
 LOOP_STORES = 8
+PASS_CELLS = 16
 
 
 @struct
@@ -29,6 +30,25 @@ class LoopScan(Structure):
     steady: int
     store_count: int
     stores: Annotated[Ints, c_int64 * LOOP_STORES]
+
+
+@struct
+class WatchedPass(Structure):
+    """One pass of a loop that spins. See `cores/passes.py`."""
+
+    on: int
+    retry_cycle: int  # Until then no pass is watched.
+    jump: int
+    cycle: int  # This and the next are from the start of the pass.
+    registers: int
+    status_cycle: int  # Until then $2002 reads the same.
+    reads_status: int
+    sign_is_counters: int  # Whether a counter was the last to set N and Z.
+    tests_counter: int
+    cell_count: int
+    cells: Annotated[Ints, c_int64 * PASS_CELLS]
+    uses: Annotated[Ints, c_int64 * PASS_CELLS]
+    values: Annotated[Ints, c_int64 * PASS_CELLS]
 
 
 @struct

@@ -175,7 +175,8 @@ class Console(Debugger):
 
     def picture(self) -> NDArray[np.uint8]:
         """The last frame as NES colour numbers, in an array of shape (240, 256)."""
-        return self._draw().colours
+        machine = self._machine
+        return self._draw().colours if machine.is_in_mid_frame else machine.draw_colours()
 
     def emphasis(self) -> NDArray[np.uint8]:
         """The colour emphasis at each pixel of `picture`: 1 for red, 2 for green, 4 for blue."""

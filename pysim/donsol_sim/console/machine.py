@@ -39,7 +39,9 @@ Event = tuple[int, Callable[..., object], tuple[Any, ...]]
 
 class Core(Protocol):
     def advance(self, frames: int, pad1: int, pad2: int, /) -> bool: ...
+    def narrow_down(self) -> bool: ...
     def draw(self) -> Frame: ...
+    def draw_colours(self) -> NDArray[np.uint8]: ...
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,8 @@ class Machine:
         self._listeners: tuple[Listener, ...] = ()
         s.debug.stop_cycle = NEVER
         made = _make_core(core, s)
-        self.advance, self.draw = made.advance, made.draw
+        self.advance, self.draw, self.draw_colours = made.advance, made.draw, made.draw_colours
+        self._narrow_down, self._hazards = made.narrow_down, s.hazards
         self._executed = view(s.trace.executed, Executed)
 
     def note(self, action: Callable[..., object], *arguments: Any) -> None:
@@ -170,8 +173,10 @@ class Machine:
 
     def attend(self) -> None:
         """Empties the logs. Call it when `advance` returns true."""
+        if self._hazards.inspect_picture and not self._narrow_down():
+            return
         s = self.state
-        self.collector.collect(s)
+        self.collector.collect(s, self.draw_colours)
         if s.sound.count:
             self.recorder.collect()
         count, s.trace.count = s.trace.count, 0

@@ -103,6 +103,7 @@ def reset(s: State) -> None:
 def _set_timing(s: State, region: Region) -> None:
     ours, theirs = s.timing, region.timing
     ours.cpu_divider, ours.ppu_divider = theirs.cpu_divider, theirs.ppu_divider
+    ours.dots_in_five_cycles = 5 * theirs.cpu_divider // theirs.ppu_divider
     ours.vblank_start, ours.pre_render = theirs.vblank_line * LINE + 1, (theirs.lines - 1) * LINE
     ours.skips_dot, ours.is_pal = theirs.skips_dot, region is Region.PAL
 

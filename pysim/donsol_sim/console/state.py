@@ -14,6 +14,7 @@ from donsol_sim.console.check_state import (
     Polls,
     Report,
     Wait,
+    WatchedPass,
 )
 from donsol_sim.console.debug_state import Debug
 from donsol_sim.console.structs import Array, Ints, struct
@@ -47,6 +48,7 @@ class Timing(Structure):
 
     cpu_divider: int
     ppu_divider: int
+    dots_in_five_cycles: int  # A whole number in every region.
     vblank_start: int
     pre_render: int  # The start of the last line, on which the PPU gets ready for the picture.
     skips_dot: int
@@ -370,6 +372,7 @@ class State(Structure):
     prg: Annotated[Ints, c_uint8 * PRG_LIMIT]
     loops: Annotated[Ints, c_uint8 * PRG_LIMIT]  # What `waits` knows of the jump at each place.
     scan: LoopScan
+    watched_pass: WatchedPass
     trace: Trace
     sound: SoundLog
     debug: Debug

@@ -24,11 +24,13 @@ from donsol_tools.errors import DonsolError
 # What a core may ask of its host.
 GET_CAN_DUPE, GET_SYSTEM_DIRECTORY, SET_PIXEL_FORMAT = 3, 9, 10
 GET_VARIABLE, SET_VARIABLES, GET_AUDIO_VIDEO_ENABLE = 15, 16, 0x1002F
+GET_INPUT_BITMASKS, ALL_BUTTONS = 0x10033, 256  # One call for a pad: each into Python is slow.
 
 PICTURE_AND_SOUND = 3
 XRGB8888, JOYPAD, SAVE_RAM, SYSTEM_RAM = 1, 1, 0, 2
 BUTTON_IDS = {0: Button.B, 2: Button.SELECT, 3: Button.START, 4: Button.UP, 5: Button.DOWN}
 BUTTON_IDS |= {6: Button.LEFT, 7: Button.RIGHT, 8: Button.A}
+_MASKS = [sum(1 << n for n, b in BUTTON_IDS.items() if pad & b.value) for pad in range(256)]
 
 
 class _Game(ctypes.Structure):
@@ -145,7 +147,7 @@ class Session:
             variable.value = self._options.get(variable.key)
             return variable.value is not None
         else:
-            return False
+            return question == GET_INPUT_BITMASKS
         return True
 
     def _take_defaults(self, variables: Any) -> None:
@@ -165,5 +167,6 @@ class Session:
             self.sound += ctypes.string_at(address, 4 * pairs)
         return pairs
 
-    def _is_held(self, port: int, device: int, index: int, button: int) -> bool:
-        return device == JOYPAD and bool(self._pads >> 8 * port & int(BUTTON_IDS.get(button, 0)))
+    def _is_held(self, port: int, device: int, index: int, button: int) -> int:
+        held = _MASKS[self._pads >> 8 * port & 0xFF] if device == JOYPAD else 0
+        return held if button == ALL_BUTTONS else held >> button & 1

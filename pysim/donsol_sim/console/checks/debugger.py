@@ -34,14 +34,20 @@ PULLS = bytes({"PLA": 1, "PLP": 1, "RTS": 2, "RTI": 3}.get(op.name, 0) for op in
 
 
 def look_ahead(s: State) -> None:
-    cpu, debug, ahead = s.cpu, s.debug, s.debug.ahead
+    cpu, ahead = s.cpu, s.debug.ahead
     opcode, operand = peek(s, cpu.pc), peek_word(s, cpu.pc + 1)
     ahead.cause, ahead.code = INSTRUCTION, operand << 24 | opcode << 16 | cpu.pc
     ahead.prg_offset = prg_offset(s, cpu.pc)
     ahead.operand_offset = prg_offset(s, operand) if SIZES[opcode] == 3 else NONE
     ahead.registers = cpu.p << 32 | cpu.s << 24 | cpu.y << 16 | cpu.x << 8 | cpu.a
     ahead.cycle, ahead.frame, ahead.scanline = cpu.cycle, s.run.frame, clock.line_at(s, cpu.cycle)
+    find_operand(s)
 
+
+def find_operand(s: State) -> None:
+    """Sets `debug.target` and `debug.pointer` to the memory that the next instruction will use."""
+    cpu, debug = s.cpu, s.debug
+    opcode, operand = peek(s, cpu.pc), peek_word(s, cpu.pc + 1)
     mode, pointer = MODES[opcode], NONE
     if mode in (Mode.ZPX, Mode.ABX, Mode.IZX):
         operand += cpu.x

@@ -3,7 +3,7 @@
 An *idle* loop stores nothing and touches no device. Once two passes in a row end with the same
 registers, so will every later pass, until an interrupt; so the clock skips to its end.
 
-A loop that *spins* polls $2002 or stirs a seed, as `loops` tells. Each of its passes is executed.
+A loop that *spins* polls $2002 or stirs a seed, as `loops` tells. Its passes count as waiting.
 """
 
 from donsol_sim.console.boards.pages import ROM_START
@@ -62,7 +62,7 @@ def after_jump(s: State) -> None:
             if kind == WORKS:
                 return
             if kind == SPINS:
-                _spin(s)
+                spin(s)
                 return
             wait.grace_cycle = cpu.cycle + GRACE_CYCLES
         registers = cpu.instruction_at << 32 | cpu.a << 24 | cpu.x << 16 | cpu.y << 8 | cpu.p
@@ -87,7 +87,7 @@ def _classify(s: State, offset: int) -> int:
     return kind
 
 
-def _spin(s: State) -> None:
+def spin(s: State) -> None:
     cpu, wait = s.cpu, s.wait
     period = cpu.cycle - wait.spin_cycle
     if wait.spin_at == cpu.instruction_at and period <= LONGEST_SPIN:

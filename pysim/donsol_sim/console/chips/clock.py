@@ -11,7 +11,7 @@ ACCESS_DOT = 2  # How many of its dots a CPU cycle has run when the bus is read 
 
 def dot_at(s: State, cycle: int) -> int:
     """The first dot of that cycle."""
-    return cycle * s.timing.cpu_divider // s.timing.ppu_divider
+    return cycle * s.timing.dots_in_five_cycles // 5  # To divide by a constant is far quicker.
 
 
 def cycle_at(s: State, dot: int) -> int:

@@ -16,6 +16,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.extending import register_jitable
+from numpy.typing import NDArray
 
 from donsol_sim.console import (
     boards,
@@ -28,11 +29,20 @@ from donsol_sim.console import (
     structs,
 )
 from donsol_sim.console.checks import waits
-from donsol_sim.console.chips import bus
-from donsol_sim.console.cores import cache, control, interpreter, link_once
+from donsol_sim.console.chips import background, bus, dots
+from donsol_sim.console.cores import (
+    cache,
+    control,
+    interpreter,
+    link_once,
+    local_cpu,
+    operations,
+    passes,
+    sprint,
+)
 from donsol_sim.console.cores.link_once import PartCompiler
 from donsol_sim.console.cores.names import IMPORTED_AT
-from donsol_sim.console.render import painter, picture
+from donsol_sim.console.render import painter, picture, suspects
 from donsol_sim.console.state import State
 from donsol_sim.console.structs import view
 from donsol_tools.analysis import opcodes
@@ -41,7 +51,7 @@ from donsol_tools.errors import DonsolError
 # Inlined with the interpreter. Inlining the whole model takes several minutes to compile.
 HOT = (
     *(bus.read, bus.write, bus.dummy_read, bus.push),
-    *(control.after_instruction, waits.after_jump),
+    *(control.after_instruction, waits.after_jump, waits.spin, passes.may_try),
 )
 # Nothing is allocated, so numba need not count references.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
@@ -53,19 +63,38 @@ class FastCore:
         # An array of one record, because numba recognises that faster than the record itself.
         self._states = view(s, State)
         self.advance = functools.partial(_compiled(), self._states)
+        easel = painter.Easel()
+        self._easel = view(easel, painter.Easel), view(easel.canvas, np.uint8)
+
+    def narrow_down(self) -> bool:
+        return bool(_compiled_narrowing()(self._states))
 
     def draw(self) -> picture.Frame:
-        frame, line = picture.blank(), np.empty(painter.LINE_SIZE, np.uint8)
-        _compiled_painter()(self._states, frame.colours.ravel(), frame.emphasis.ravel(), line)
-        return frame
+        emphasis = np.empty(picture.SHAPE, np.uint8)
+        _compiled_painters()[1](self._states, emphasis)
+        return picture.Frame(self.draw_colours(), emphasis)
+
+    def draw_colours(self) -> NDArray[np.uint8]:
+        colours = np.empty(picture.SHAPE, np.uint8)
+        _compiled_painters()[0](self._states, *self._easel, colours)
+        return colours
 
 
 def _entry(states: Any, frames: int, pad1: int, pad2: int) -> bool:
     return interpreter.advance(states[0], frames, pad1, pad2)
 
 
-def _painter_entry(states: Any, colours: Any, emphasis: Any, entries: Any) -> None:
-    painter.paint(states[0], colours, emphasis, entries)
+def _painter_entry(states: Any, easels: Any, canvas: Any, colours: Any) -> None:
+    painter.paint(states[0], easels[0], canvas, colours.reshape(-1))
+
+
+def _narrowing_entry(states: Any) -> bool:
+    suspects.narrow_down(states[0])
+    return control.needs_attention(states[0])
+
+
+def _emphasis_entry(states: Any, emphasis: Any) -> None:
+    painter.paint_emphasis(states[0], emphasis.reshape(-1))
 
 
 @functools.cache
@@ -73,7 +102,10 @@ def _compiled() -> Any:
     for module in _compiled_modules():
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                hot = module in (interpreter, painter) or function in HOT
+                hot = (
+                    module in (interpreter, operations, sprint, painter, suspects, dots, background)
+                    or function in HOT
+                )
                 register_jitable(forceinline=hot, pipeline_class=PartCompiler, **OPTIONS)(function)
 
     notice = "Compiling the fast core. This takes about half a minute, once."
@@ -81,9 +113,16 @@ def _compiled() -> Any:
 
 
 @functools.cache
-def _compiled_painter() -> Any:
-    """Apart from the rest, so that a run with no picture does not wait for it."""
-    return compile_cached(_painter_entry, (STATES, *[numba.uint8[::1]] * 3))
+def _compiled_painters() -> tuple[Any, Any]:
+    """Apart from the rest, so that a run with no picture does not wait for them."""
+    easels, pixels = numba.from_dtype(np.dtype(painter.Easel))[::1], numba.uint8[:, ::1]
+    colours = compile_cached(_painter_entry, (STATES, easels, numba.uint8[::1], pixels))
+    return colours, compile_cached(_emphasis_entry, (STATES, pixels))
+
+
+@functools.cache
+def _compiled_narrowing() -> Any:
+    return compile_cached(_narrowing_entry, (STATES,))
 
 
 def compile_cached(function: Any, signature: tuple[Any, ...], notice: str = "") -> Any:
@@ -126,7 +165,7 @@ def _edited_since_import() -> bool:
 
 def _sources() -> list[Path]:
     data = state, check_state, debug_state, structs, opcodes
-    modules = *_compiled_modules(), *data, link_once, sys.modules[__name__]
+    modules = *_compiled_modules(), *data, link_once, local_cpu, sys.modules[__name__]
     return [Path(inspect.getfile(module)) for module in modules]
 
 
@@ -136,7 +175,8 @@ def _compiled_modules() -> list[ModuleType]:
         for package in (boards, chips, checks)
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
     ]
-    return [interpreter, control, irq_line, painter, *map(importlib.import_module, names)]
+    own = interpreter, operations, sprint, passes, control, irq_line, painter, suspects
+    return [*own, *map(importlib.import_module, names)]
 
 
 def cache_folder() -> Path:

@@ -13,6 +13,8 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from py65emu.cpu import CPU
 
 from donsol_sim.console.chips import bus, interrupts
@@ -20,7 +22,7 @@ from donsol_sim.console.cores import control
 from donsol_sim.console.cores.control import WATCHED
 from donsol_sim.console.cores.mirror import Mirror
 from donsol_sim.console.cores.py65emu_flags import TabledRegisters
-from donsol_sim.console.render import picture
+from donsol_sim.console.render import picture, suspects
 from donsol_sim.console.state import BREAK, State
 from donsol_tools.analysis.opcodes import OPCODES, Mode, opcode_of
 
@@ -46,10 +48,25 @@ class Py65emuCore(CPU):
         self.mirror = Mirror(state, self.r)
         self.s = self.mirror.s
         self._state = state
+        self._narrowed = (0, b""), 0  # A still picture is asked about in every frame.
         self.decoded = [self._decode(opcode) for opcode in range(256)]
 
     def draw(self) -> picture.Frame:
         return picture.draw(self._state)
+
+    def narrow_down(self) -> bool:
+        hazards = self._state.hazards
+        if (question := (hazards.inspect_picture, picture.inputs(self._state))) != self._narrowed[
+            0
+        ]:
+            with self.mirror as s:
+                suspects.narrow_down(s)
+            self._narrowed = question, hazards.inspect_picture
+        hazards.inspect_picture = self._narrowed[1]
+        return control.needs_attention(self._state)
+
+    def draw_colours(self) -> NDArray[np.uint8]:
+        return self.draw().colours
 
     def advance(self, frames: int, pad1: int, pad2: int) -> bool:
         """Returns whether the hazard log needs attention, which may be before the last frame."""

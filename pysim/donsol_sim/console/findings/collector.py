@@ -1,8 +1,11 @@
 """Turns the model's log into hazards, and gives each the severity that one run can show."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from donsol_sim.console.check_state import Report
 from donsol_sim.console.checks.hazards import EXPLANATIONS, Hazard, name_of
@@ -10,7 +13,7 @@ from donsol_sim.console.checks.log import Kind
 from donsol_sim.console.checks.ppu_hazards import MAY_DECAY
 from donsol_sim.console.chips.interrupts import NMI_VECTOR
 from donsol_sim.console.chips.memory_map import peek_word, prg_offset
-from donsol_sim.console.findings import code_ahead, lag, suspects
+from donsol_sim.console.findings import code_ahead, lag
 from donsol_sim.console.render import picture
 from donsol_sim.console.severity import Severity
 from donsol_sim.console.state import NEVER, NONE, State
@@ -39,6 +42,7 @@ SHOWN = (
 )
 _GLITCHES = (Kind.OAM_WHILE_RENDERING, Kind.VRAM_WHILE_RENDERING)  # Each spoils one picture.
 
+Drawing = Callable[[], NDArray[np.uint8]]
 Key = tuple[int, ...]  # A kind, and for most kinds the instruction.
 
 
@@ -72,7 +76,7 @@ class Collector:
     def __init__(self, symbols: Symbols | None, allow: Mapping[str, Iterable[str]]) -> None:
         self.symbols = symbols
         self.found = Findings()
-        self._inspected: tuple[bytes, dict[Kind, tuple[int, int] | None]] = b"", {}
+        self._inspected: tuple[bytes, dict[Kind, tuple[int, int]]] = b"", {}
         self._needs: dict[tuple[int, int, int, str], code_ahead.Need] = {}
         pairs = as_pairs(allow) | (read_allowances(symbols) if symbols else set())
         self._allow = {
@@ -91,12 +95,12 @@ class Collector:
             for number, fault in enumerate(header_faults):
                 self.found.hazards[Kind.BAD_HEADER, number] = Hazard(name, fault)
 
-    def collect(self, s: State) -> None:
+    def collect(self, s: State, draw_colours: Drawing) -> None:
         hazards = s.hazards
         for index in range(hazards.log_count):
             self._judge(s, s.log[index])
         if hazards.inspect_picture:
-            self._inspect_picture(s)
+            self._inspect_picture(s, draw_colours)
             hazards.torn_line = NONE
         if s.meter.was_busy:
             lag.with_frame(self.found.busy_frames, s.run.frame - 1)
@@ -141,13 +145,13 @@ class Collector:
             elif code_ahead.begins_by_saving(s, peek_word(s, NMI_VECTOR)):  # So it is a slip.
                 self._add(key, report, False, "it saves others, but this was not in use", register)
 
-    def _inspect_picture(self, s: State) -> None:
+    def _inspect_picture(self, s: State, draw_colours: Drawing) -> None:
         hazards, frame = s.hazards, s.run.frame - 1
         blamed = hazards.mask_written_at, hazards.mask_written_offset
         torn = Report(Kind.TORN_FRAME, frame, hazards.torn_line, *blamed, NONE)
         key = (Kind.TORN_FRAME, *blamed)
         if torn.scanline != NONE and key not in self.found.hazards and not self._is_allowed(torn):
-            colours = picture.draw(s).colours
+            colours = draw_colours()
             if (colours != colours[0, 0]).any():  # It is harmless while all is one colour.
                 self._add(key, torn, False, None)
 
@@ -160,13 +164,9 @@ class Collector:
 
     def _shown(self, s: State, kind: Kind) -> tuple[int, int] | None:
         """The first scanline that shows it, and the address."""
-        inputs = picture.inputs(s)
-        if inputs != self._inspected[0]:
-            self._inspected = inputs, {}
-        known = self._inspected[1]
-        if kind not in known and suspects.may_show(s, kind):
-            known |= dict.fromkeys(SHOWN) | picture.draw(s).hazards
-        return known.setdefault(kind, None)
+        if (inputs := picture.inputs(s)) != self._inspected[0]:
+            self._inspected = inputs, picture.draw(s).hazards
+        return self._inspected[1].get(kind)
 
     def _judge_shown(self, s: State, report: Report) -> int:
         """Returns the frame from which to look for that kind again."""
