@@ -29,6 +29,7 @@ accuracy: setup
 mutants: setup
 	$(BIN)/python -m mutants
 
+# With NES_GAMES (a folder of ROMs) and NES_PEER (a libretro core), other people's games as well.
 bench: setup
 	@sh scripts/need.sh fceux nestopia
 	$(BIN)/python -m benchmarks

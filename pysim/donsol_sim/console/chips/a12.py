@@ -22,6 +22,7 @@ from donsol_sim.console.state import NEVER, OAM, State
 
 LOW_DOTS = 10  # The MMC3 wants three CPU cycles.
 TILE_DOTS = 8  # Of which the second four fetch the pattern.
+_TABLES = CTRL_BACKGROUND_TABLE | CTRL_SPRITE_TABLE | CTRL_TALL_SPRITES
 
 
 def high(s: State, first_dot: int, last_dot: int) -> None:
@@ -67,11 +68,20 @@ def next_irq_cycle(s: State) -> int:
     most_on_a_line = 5 if ppu.ctrl & CTRL_TALL_SPRITES else 2
     if PICTURE_END <= position < s.timing.pre_render:
         position = s.timing.pre_render
+    elif ppu.ctrl & _TABLES == CTRL_SPRITE_TABLE and _is_outside_a_rise(s, position):
+        # The usual set-up, with one rise on each line, as the first sprite is fetched.
+        position += (SPRITE_FETCH - position) % LINE + max(0, rises - 1) * LINE
     elif rises > most_on_a_line + 1:
         position += ((rises - 2) // most_on_a_line) * LINE
     elif TILE_DOTS < position % LINE < SPRITE_FETCH:
         position += SPRITE_FETCH - position % LINE
     return clock.cycle_at(s, ppu.frame_start + position)
+
+
+def _is_outside_a_rise(s: State, position: int) -> bool:
+    """Whether the line's sprites have not begun to be fetched, or have raised A12 already."""
+    was_just_high = s.ppu.frame_start + position - s.ppu.a12_high_dot <= LOW_DOTS // 2
+    return was_just_high or not SPRITE_FETCH < position % LINE <= PREFETCH
 
 
 def _fetch_tiles(s: State, start: int, count: int, until: int) -> None:

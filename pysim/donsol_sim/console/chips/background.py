@@ -44,13 +44,19 @@ def shift(s: State) -> None:
     b.palette_high = (b.palette_high << 1 | b.palette_high & 1) & 0xFFFF
 
 
-def pixel(s: State) -> int:
-    """Its palette entry, or 0 where it is clear."""
-    b, bit = s.background, 15 - s.ppu.fine_x
+def shift_tile(s: State) -> None:
+    """Eight shifts, before a tile is taken into the low ends."""
+    b = s.background
+    b.low, b.high = (b.low & 0xFF) << 8, (b.high & 0xFF) << 8
+    b.palette_low, b.palette_high = (b.palette_low & 0xFF) << 8, (b.palette_high & 0xFF) << 8
+
+
+def pixel(s: State, shifts: int) -> int:
+    """Its palette entry after up to 7 more shifts, or 0 where it is clear."""
+    b, bit = s.background, (15 - s.ppu.fine_x - shifts) & 15
     index = b.low >> bit & 1 | (b.high >> bit & 1) << 1
-    if not index:
-        return 0
-    return index | (b.palette_low >> bit & 1) << 2 | (b.palette_high >> bit & 1) << 3
+    entry = index | (b.palette_low >> bit & 1) << 2 | (b.palette_high >> bit & 1) << 3
+    return entry if index else 0
 
 
 def prefetch_at_once(s: State) -> None:
@@ -58,8 +64,7 @@ def prefetch_at_once(s: State) -> None:
     ppu, b = s.ppu, s.background
     ppu.v = scroll.back(ppu.v, 2)
     for _ in range(2):
-        b.low, b.high = (b.low & 0xFF) << 8, (b.high & 0xFF) << 8
-        b.palette_low, b.palette_high = (b.palette_low & 0xFF) << 8, (b.palette_high & 0xFF) << 8
+        shift_tile(s)
         for fetch in range(4):
             take(s, fetch, video_memory.fetch(s, address_of(s, fetch)))
     address = address_of(s, TILE)

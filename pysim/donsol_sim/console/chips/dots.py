@@ -39,7 +39,7 @@ def run(s: State, line: int, first_dot: int, end_dot: int) -> None:
         sprite_search.spoil_row(s)
     for dot in range(max(1, first_dot), end_dot):
         if visible and dot <= WIDTH:
-            _draw(s, line, dot - 1, start + dot)
+            draw(s, line, dot - 1, background.pixel(s, 0), start + dot)
         if rendering:
             _move_sprites(s, line, dot, start + dot)
             _move_background(s, line, dot, start + dot)
@@ -54,10 +54,10 @@ def tint_last_pixels(s: State) -> None:
             s.picture.pixels[line * WIDTH + x] = s.ppu.mask << 8 | colour
 
 
-def _draw(s: State, line: int, x: int, now: int) -> None:
+def draw(s: State, line: int, x: int, entry: int, now: int) -> None:
+    """`entry` is the background's pixel."""
     ppu, mask = s.ppu, s.ppu.mask
     if mask & MASK_RENDERING:
-        entry = background.pixel(s)
         sprite = sprites.pixel(s, x) if s.sprites.loaded else 0
         if not mask & MASK_BACKGROUND or (x < 8 and not mask & MASK_BACKGROUND_LEFT):
             entry = 0

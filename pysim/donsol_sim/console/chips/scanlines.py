@@ -1,7 +1,7 @@
 """Takes the PPU through its lines: quiet ones in one piece, and busy ones dot by dot.
 
 A line is *busy* if the program touches the PPU during it, or during the line before, which fetched
-its first tiles and its sprites. `dots` runs it, and that leaves its pixels.
+its first tiles and its sprites. `eight_dots` runs it, and that leaves its pixels.
 
 Any other line is *quiet*. Its pixels follow from the settings at its start, so those are noted as a
 *band* for `render/picture.py`, and only what a program can observe is worked out: the scroll, the
@@ -13,7 +13,7 @@ from donsol_sim.console.checks import ppu_hazards
 from donsol_sim.console.chips import (
     a12,
     background,
-    dots,
+    eight_dots,
     scroll,
     sprite_flags,
     sprite_search,
@@ -38,7 +38,7 @@ def run_until(s: State, position: int) -> None:
             s.picture.has_pixels[raster.line] = 1
         if raster.dot == 0 and s.ppu.oam_address and s.ppu.mask & MASK_RENDERING:
             raster.busy_line = max(raster.busy_line, raster.line + 1)  # Its sprites are unusual.
-        dots.run(s, raster.line, raster.dot, end_dot)
+        eight_dots.run(s, raster.line, raster.dot, end_dot)
         raster.dot = end_dot
         if end_dot < LINE or raster.line > IDLE:
             return

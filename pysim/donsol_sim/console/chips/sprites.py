@@ -80,6 +80,15 @@ def pixel(s: State, x: int) -> int:
     return found
 
 
+def any_has_begun(s: State, x: int) -> bool:
+    """Whether `pixel` would shift a unit there, anywhere but at a line's first pixel."""
+    units = s.sprites
+    for unit in range(SPRITES_PER_LINE if units.loaded else 0):
+        if units.loaded >> unit & 1 and (not units.waiting or x >= units.x[unit]):
+            return True
+    return False
+
+
 def end_line(s: State) -> None:
     """The X counters run out during every visible line, rendered or not."""
     units = s.sprites

@@ -6,6 +6,8 @@ while True:
         if WATCHED[opcode]: after_instruction(s)
         if trace.on: trace_instruction(s)
     if not between_instructions(s): return
+
+`sprint` runs many instructions without these calls, but only those for which they would do nothing.
 """
 
 from donsol_sim.console.checks import debugger, log, meter, ppu_hazards, sample_reads, stack, waits

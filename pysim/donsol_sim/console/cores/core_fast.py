@@ -29,7 +29,7 @@ from donsol_sim.console import (
     structs,
 )
 from donsol_sim.console.checks import waits
-from donsol_sim.console.chips import background, bus, dots
+from donsol_sim.console.chips import background, bus, dots, eight_dots, sprite_search
 from donsol_sim.console.cores import (
     cache,
     control,
@@ -48,8 +48,10 @@ from donsol_sim.console.structs import view
 from donsol_tools.analysis import opcodes
 from donsol_tools.errors import DonsolError
 
-# Inlined with the interpreter. Inlining the whole model takes several minutes to compile.
+# Inlined where they are called. Inlining the whole model takes several minutes to compile.
 HOT = (
+    *(interpreter, operations, sprint, painter, suspects, dots, eight_dots, background),
+    *(sprite_search.step, sprite_search.clear),
     *(bus.read, bus.write, bus.dummy_read, bus.push),
     *(control.after_instruction, waits.after_jump, waits.spin, passes.may_try),
 )
@@ -102,10 +104,7 @@ def _compiled() -> Any:
     for module in _compiled_modules():
         for _, function in inspect.getmembers(module, inspect.isfunction):
             if function.__module__ == module.__name__:
-                hot = (
-                    module in (interpreter, operations, sprint, painter, suspects, dots, background)
-                    or function in HOT
-                )
+                hot = module in HOT or function in HOT
                 register_jitable(forceinline=hot, pipeline_class=PartCompiler, **OPTIONS)(function)
 
     notice = "Compiling the fast core. This takes about half a minute, once."

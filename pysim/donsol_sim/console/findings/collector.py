@@ -158,9 +158,14 @@ class Collector:
         for kind in (kind for kind in SHOWN if hazards.inspect_picture >> kind & 1):
             if self._allow.get(name_of(kind)) == []:
                 hazards.due_frames[kind] = NEVER
-            elif shown := self._shown(s, kind):
+            elif not self._is_known(s, kind) and (shown := self._shown(s, kind)):
                 report = Report(kind, frame, shown[0], *blamed, shown[1])
                 hazards.due_frames[kind] = self._judge_shown(s, report)
+
+    def _is_known(self, s: State, kind: Kind) -> bool:
+        """A short pause in OAM's refresh is never more than a warning, so one look is enough."""
+        is_short_pause = kind is Kind.STALE_OAM and s.hazards.oam_decayed == MAY_DECAY
+        return is_short_pause and (kind,) in self.found.hazards
 
     def _shown(self, s: State, kind: Kind) -> tuple[int, int] | None:
         """The first scanline that shows it, and the address."""

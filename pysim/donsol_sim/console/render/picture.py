@@ -1,6 +1,7 @@
 """Draws the last finished frame from its bands and the video memory.
 
-Lines that were run dot by dot have their pixels already, and those are laid over the rest.
+Lines that were run dot by dot have their pixels already, and those are laid over the rest. This is
+the reference, which also finds the hazards that show. The fast core's pictures come from `painter`.
 """
 
 from collections.abc import Iterator

@@ -27,10 +27,8 @@ NAMETABLE, COLOUR, SPRITE, TILE, STALE, BANK = (
     )
 )
 KINDS = NAMETABLE | COLOUR | SPRITE | TILE | STALE | BANK
-LOW, HIGH = (
-    1,
-    2,
-)  # Of a palette: a change in that plane would show. Each palette has these two bits.
+# Each palette has these two bits, for the planes in which a change would show.
+LOW, HIGH = 1, 2
 BACKGROUND_PLANES = 0xFF
 BLACK = 0x0F
 
