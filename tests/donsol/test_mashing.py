@@ -34,3 +34,12 @@ def test_mashing_never_hangs_or_corrupts(rom, seed):
 
     mash(pilot, seed, 2500, look)
     assert screens == SCREENS
+
+
+def test_a_planned_game_never_mashes_its_way_into_the_sound_test():
+    """This seed's tour comes to Select in the options."""
+    plan = planner.plan(589)
+    assert list(steps_of(Donsol(), plan))
+    bare = plan._replace(moves=[word.replace("browse", "select") for word in plan.moves])
+    with pytest.raises(ValueError, match="sound test"):
+        list(steps_of(Donsol(), bare))

@@ -79,7 +79,7 @@ def plan(seed: int, tours: tuple[str, ...] = TOURS) -> Plan:
 
 def _tour(pattern: str, rng: random.Random) -> list[str]:
     tour = pattern.replace("N", str(rng.randint(1, DUNGEON_COUNT)))
-    mashing = " ".join(rng.choices([*BUTTON_WORDS], k=MASHED_BUTTONS))
+    mashing = " ".join(rng.choices([*BUTTON_WORDS], k=MASHED_BUTTONS)).replace("select", "browse")
     # The second game may be over already, and these two words need one that is under way.
     fresh = ["new:1"] * tour.startswith(("rules", "rush"))
     return fresh + tour.replace("mash", mashing).split()

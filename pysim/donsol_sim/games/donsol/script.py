@@ -71,6 +71,8 @@ def presses_for(ui: Ui, word: str) -> Presses:
             yield from ui.room.presses_for(MOVE_WORDS.index(move))
         case ["look"] if playing:
             yield Button.SELECT
+        case ["browse"]:  # In the options, Select opens the sound test, which is not modelled.
+            yield from [Button.SELECT] * (ui.view is not View.OPTIONS)
         case ["pause"] if playing:
             yield from (Button.START, Button.START)
         case ["rules"] if playing:
