@@ -56,9 +56,8 @@ class Py65emuCore(CPU):
 
     def narrow_down(self) -> bool:
         hazards = self._state.hazards
-        if (question := (hazards.inspect_picture, picture.inputs(self._state))) != self._narrowed[
-            0
-        ]:
+        question = hazards.inspect_picture, picture.inputs(self._state)
+        if question != self._narrowed[0]:
             with self.mirror as s:
                 suspects.narrow_down(s)
             self._narrowed = question, hazards.inspect_picture

@@ -27,10 +27,10 @@ from donsol_sim.console.chips.ppu_constants import (
     VISIBLE_LINES,
     WIDTH,
 )
+from donsol_sim.console.render.picture import BLACK
 from donsol_sim.console.state import OAM, PALETTE, Band, State
 from donsol_sim.console.structs import Ints, struct
 
-BLACK = 0x0F
 COLUMNS, SPRITES = 33, 64
 EVERY_BYTE = 0x0101_0101_0101_0101
 # A byte of a bit plane as eight pixels, with $FF where it has a 1.
@@ -124,10 +124,8 @@ def place_in(band: Band, address: int) -> int:
 def _background(s: State, band: Band, end: int, easel: Easel) -> None:
     """A row of tiles at a time, or as much of one as is in the band."""
     line, backdrop = band.first_line, _colour(s, band, 0) * EVERY_BYTE
-    table, shown = (
-        (band.ctrl & CTRL_BACKGROUND_TABLE) << 8,
-        0xFF if band.mask & MASK_BACKGROUND else 0,
-    )
+    table = (band.ctrl & CTRL_BACKGROUND_TABLE) << 8
+    shown = 0xFF if band.mask & MASK_BACKGROUND else 0
     while line < end:
         first = scroll.down(band.v, band.t, line - band.first_line)
         rows = min(8 - (first >> 12), end - line)

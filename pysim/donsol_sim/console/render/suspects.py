@@ -17,6 +17,7 @@ from donsol_sim.console.chips.ppu_constants import (
     MASK_SPRITES,
 )
 from donsol_sim.console.render.painter import COLUMNS, place_in, redo_writes, undo_writes
+from donsol_sim.console.render.picture import BLACK
 from donsol_sim.console.state import KB, NONE, OAM, PALETTE, UNWRITTEN, Band, State
 
 NAMETABLE, COLOUR, SPRITE, TILE, STALE, BANK = (
@@ -30,7 +31,6 @@ KINDS = NAMETABLE | COLOUR | SPRITE | TILE | STALE | BANK
 # Each palette has these two bits, for the planes in which a change would show.
 LOW, HIGH = 1, 2
 BACKGROUND_PLANES = 0xFF
-BLACK = 0x0F
 
 
 def narrow_down(s: State) -> None:
