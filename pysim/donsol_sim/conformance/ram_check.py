@@ -15,7 +15,7 @@ def as_bytes(value: Value, size: int) -> bytes:
     """A number fills its variable, low byte first. Bytes may cover just its start."""
     if isinstance(value, bytes):
         return value
-    if isinstance(value, Collection):
+    if not isinstance(value, int) and isinstance(value, Collection):  # The first test is quick.
         return bytes(n + 256 if -128 <= n < 0 else n for n in value)
     return arguments.as_number(value, size)
 

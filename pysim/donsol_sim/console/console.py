@@ -150,6 +150,8 @@ class Console(Debugger):
 
     def peek(self, place: str | int, size: int = 1, *, signed: bool = False) -> int:
         """A number in RAM or ROM, low byte first, with no side effect."""
+        if size == 1 and not signed:  # What a model asks after every frame, so it is kept short.
+            return self._places.byte(self._places.find(place))
         return int.from_bytes(self.read(place, size), "little", signed=signed)
 
     def read(self, place: str | int, size: int | None = None) -> bytes:

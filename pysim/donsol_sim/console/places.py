@@ -69,10 +69,13 @@ class Places:
         return [Place(address, self._in_rom(address, offset)) for address, offset in pieces]
 
     def read(self, place: Place, size: int) -> bytes:
+        return bytes([self.byte(place, n) for n in range(size)])
+
+    def byte(self, place: Place, index: int = 0) -> int:
         s = self._s
         if place.prg_offset is None:
-            return bytes([peek(s, place.address + n) for n in range(size)])
-        return bytes([s.prg[(place.prg_offset + n) % s.board.prg_size] for n in range(size)])
+            return peek(s, place.address + index)
+        return s.prg[(place.prg_offset + index) % s.board.prg_size]
 
     def cells(self, place: str | int, size: int) -> list[int]:
         """Its places in `Machine.cells`."""

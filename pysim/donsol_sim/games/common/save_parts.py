@@ -2,6 +2,7 @@
 
 from binascii import crc_hqx
 from collections.abc import Iterable
+from functools import lru_cache
 
 PAGE, WHOLE = 256, 0xD5
 MARK, CHECKSUM, SERIAL, VERSION, SIZE, DATA = 0, slice(1, 3), 3, 4, 5, 6
@@ -11,8 +12,12 @@ Field = tuple[str, int, bytes]  # A name, an offset and what has to be there.
 
 def read_part(battery: bytes, part: int, version: int) -> bytes | None:
     """Its newest sound copy. None if it has none, or that has another version."""
-    pages = (battery[page * PAGE : (page + 1) * PAGE] for page in (2 * part, 2 * part + 1))
-    copies = [page for page in pages if _is_sound(page)]
+    return _newest_copy(battery[2 * part * PAGE : 2 * (part + 1) * PAGE], version)
+
+
+@lru_cache(maxsize=16)  # It is asked after every step, and few steps save.
+def _newest_copy(pages: bytes, version: int) -> bytes | None:
+    copies = [page for page in (pages[:PAGE], pages[PAGE:]) if _is_sound(page)]
     if len(copies) == 2 and copies[1][SERIAL] == (copies[0][SERIAL] + 1) % 256:
         del copies[0]
     if not copies or copies[0][VERSION] != version:

@@ -1,16 +1,17 @@
 """Holds the battery RAM to the model's progress, by the layout in docs/saves.md."""
 
 from collections.abc import Iterator
+from struct import Struct
 
 from ..common.save_parts import Field, assert_fields, read_part
 from .cards import CARD_COUNT
 from .progress import Progress, Records, SavedGame
-from .rules import Difficulty
 
 VERSION = 1
 MAIN_PART, FIRST_MAP_PART = 0, 1
 MAIN_SIZE, MAP_SIZE = 119, 100
 GAME_AT, CODE_AT, RECORDS_AT = 5, 13 + CARD_COUNT, 83
+COUNTS = Struct("<4H")  # One for each difficulty.
 
 
 def assert_holds(battery: bytes, progress: Progress) -> None:
@@ -33,7 +34,7 @@ def _main_fields(progress: Progress) -> Iterator[Field]:
     yield "the game's status", 4, bytes([progress.status])
     if progress.saved:
         yield from _game_fields(progress.saved)
-    yield from _record_fields([progress.records[level] for level in Difficulty])
+    yield from _record_fields([*progress.records.values()])
 
 
 def _game_fields(saved: SavedGame) -> Iterator[Field]:
@@ -46,8 +47,8 @@ def _game_fields(saved: SavedGame) -> Iterator[Field]:
 
 
 def _record_fields(records: list[Records]) -> Iterator[Field]:
-    counts = [(r.wins, r.losses, r.streak, r.longest_streak) for r in records]
-    names = "the wins", "the losses", "the streaks", "the longest streaks"
-    for number, (name, table) in enumerate(zip(names, zip(*counts, strict=True), strict=True)):
-        yield name, RECORDS_AT + 8 * number, b"".join(n.to_bytes(2, "little") for n in table)
-    yield "the best scores", RECORDS_AT + 32, bytes(r.best_score for r in records)
+    yield "the wins", RECORDS_AT, COUNTS.pack(*[r.wins for r in records])
+    yield "the losses", RECORDS_AT + 8, COUNTS.pack(*[r.losses for r in records])
+    yield "the streaks", RECORDS_AT + 16, COUNTS.pack(*[r.streak for r in records])
+    yield "the longest streaks", RECORDS_AT + 24, COUNTS.pack(*[r.longest_streak for r in records])
+    yield "the best scores", RECORDS_AT + 32, bytes([r.best_score for r in records])
