@@ -32,7 +32,7 @@ option_difficulty: .res 1       ; as the title shows them
 option_redeal:     .res 1
 option_dungeon:    .res 1
 option_music_off:  .res 1
-status:            .res 1
+game_status:       .res 1
 saved_difficulty:  .res 1       ; from here on, of the game
 saved_redeal:      .res 1
 saved_dungeon:     .res 1
@@ -81,7 +81,7 @@ has_booted: .res 1              ; 0 after power-on, and 1 after Reset
     lda has_booted
     bne title
     inc has_booted
-    lda status
+    lda game_status
     cmp #Status::UNDER_WAY
     beq progress_continue
 title:
@@ -103,7 +103,7 @@ title:
 .assert * = change_status, error, "progress_set_aside falls through"
 
 .proc change_status
-    sta status
+    sta game_status
 .endproc
 .assert * = book_write, error, "change_status falls through"
 
@@ -146,7 +146,7 @@ title:
 
 ; Out: carry set if there is a game to continue. Clobbers: A
 .proc progress_is_under_way
-    lda status
+    lda game_status
     .assert Status::UNDER_WAY = 1 && Status::SET_ASIDE = 2, error, "they are a range"
     sec
     sbc #Status::UNDER_WAY
@@ -166,7 +166,7 @@ title:
 begin:
     jsr progress_note_options
     lda #Status::UNDER_WAY
-    sta status
+    sta game_status
     lda #FULL_WIN_BONUS
     sta win_bonus
     lda #0
@@ -201,7 +201,7 @@ unhurt:
     bne write
 over:
     lda #Status::OVER
-    sta status
+    sta game_status
     jsr records_add_game
     book_chore records_mark_map
 .endproc
@@ -221,7 +221,7 @@ over:
     bcs progress_erase
     lda option_music_off
     sta music_off
-    lda status
+    lda game_status
     cmp #Status::OVER
     bne done
     book_chore records_mark_map ; the power may have failed before it was marked
