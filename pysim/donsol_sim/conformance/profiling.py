@@ -18,6 +18,7 @@ from donsol_tools.build.cartridge import Manifest
 from donsol_tools.errors import DonsolError
 from donsol_tools.files import refuse_overwriting
 from donsol_tools.formats.fm2 import Movie, read_movie, write_movie
+from donsol_tools.formats.ines import read_rom
 from donsol_tools.formats.symbols import Symbols
 from donsol_tools.regions import Region
 
@@ -43,8 +44,11 @@ def profile_rom(
     warn: Callable[[list[str]], None],
 ) -> Profiled:
     """With no movie it plays a game, or else idles."""
+    read_rom(target.rom)  # A file that is no ROM is the first thing to say.
+    if not (path := target.symbols_path).exists():
+        raise DonsolError(f"a profile needs the debug file {path}; ld65 --dbgfile writes it")
     # Without the cartridge's labels it is someone else's ROM, and only the hardware limits it.
-    ours = _has_labels_of(manifest, Symbols(target.symbols_path))
+    ours = _has_labels_of(manifest, Symbols(path))
     game, routines = (manifest.game, manifest.budgets.core_routines) if ours else (None, ())
 
     source = read_movie(movie) if movie else None
