@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh cc65|fceux|nestopia|venv ...
+# Usage: need.sh cc65|fceux|nestopia|node|chromium|venv ...
 # Installs each missing program with the system's package manager, printing the commands.
 set -eu
 
@@ -43,6 +43,8 @@ for wanted; do
     cc65) { have ca65 && have ld65; } || install cc65 ;;
     fceux) have fceux || install fceux ;;
     nestopia) ls /usr/lib/*/libretro/nestopia_libretro.so >/dev/null 2>&1 || install libretro-nestopia ;;
+    node) { have node && have npm; } || install npm ;;
+    chromium) have chromium || install chromium ;;
     venv)
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || {
             echo "Python 3.11 or later is needed. Name one with: make PYTHON=python3.11" >&2

@@ -53,8 +53,11 @@ def need(emulator):
     try:
         emulators.require(emulator)
     except DonsolError as error:
-        stop = pytest.fail if os.environ.get("DONSOL_REQUIRE_EMULATORS") else pytest.skip
-        stop(str(error))
+        missing(str(error))
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("DONSOL_REQUIRE_EMULATORS") else pytest.skip)(reason)
 
 
 def nestopia_sound(rom, pads, system="ntsc", pokes=None):

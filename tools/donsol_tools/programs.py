@@ -5,7 +5,7 @@ import shutil
 
 from donsol_tools.errors import DonsolError
 
-_PACKAGES = {"ca65": "cc65", "ld65": "cc65", "fceux": "fceux"}
+_PACKAGES = {"ca65": "cc65", "ld65": "cc65", "fceux": "fceux", "node": "nodejs", "npm": "npm"}
 
 
 def find_program(name: str) -> str:

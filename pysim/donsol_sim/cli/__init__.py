@@ -33,6 +33,7 @@ from donsol_sim.cli import (
     solve,
     stats,
     verify,
+    web,
 )
 from donsol_sim.cli.output import BAD_INPUT, CHECK_FAILED, OUR_FAULT, PIPE_CLOSED, note
 from donsol_tools.errors import CheckFailed, DonsolError
@@ -44,7 +45,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PANELS: dict[str, list[Callable[..., None]]] = {
-    "Make": [build.build, run.run, new.new, copy.copy, art.art, preview.preview, music.music],
+    "Make": [build.build, run.run, web.web, new.new, copy.copy],
+    "Paint and compose": [art.art, preview.preview, music.music],
     "Check": [verify.verify, prove.prove, profile.profile, replay.replay, check.check],
     "Simulate": [play.play, review.review, solve.solve, stats.stats],
 }

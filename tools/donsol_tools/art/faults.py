@@ -25,6 +25,13 @@ class IllegalArt(DonsolError):
         self.faults = faults
 
 
+class MarkedFaults(DonsolError):
+    def __init__(self, faults: IllegalArt, pictures: list[Path]) -> None:
+        places = (f"the places are marked in {picture}" for picture in pictures)
+        super().__init__("\n".join([str(faults), *places]))
+        self.pictures = pictures
+
+
 @contextmanager
 def explaining_faults(sources: list[Source], output: Path) -> Iterator[None]:
     """Writes NAME.faults.png for each picture at fault, and removes those that are out of date."""
@@ -36,13 +43,13 @@ def explaining_faults(sources: list[Source], output: Path) -> Iterator[None]:
     try:
         yield
     except IllegalArt as error:
-        lines = [str(error)]
+        written = []
         for path, target in marked.items():
             places = [box for fault in error.faults if fault.path == path for box in fault.places]
             if places:
                 write(target, png_bytes(_mark(open_rgba(path), places)))
-                lines.append(f"the places are marked in {target}")
-        raise DonsolError("\n".join(lines)) from None
+                written.append(target)
+        raise MarkedFaults(error, written) from None
 
 
 def _mark(picture: Image.Image, places: list[Box]) -> Image.Image:

@@ -130,6 +130,11 @@ def stock_names() -> list[str]:
 
 
 def find_cartridge(cart: str) -> Cartridge:
+    folder = find_folder(cart)
+    return Cartridge(folder, read_toml(folder / MANIFEST, "manifest", Manifest))
+
+
+def find_folder(cart: str) -> Path:
     """`cart` is a stock cartridge's name, or a folder that holds a cart.toml."""
     path = Path(cart)
     folder = path.parent if path.name == MANIFEST else path
@@ -140,7 +145,7 @@ def find_cartridge(cart: str) -> Cartridge:
             f"{cart} is neither a stock cartridge ({', '.join(stock_names())})"
             f" nor a folder that holds a {MANIFEST}"
         )
-    return Cartridge(folder, read_toml(folder / MANIFEST, "manifest", Manifest))
+    return folder
 
 
 def new_cartridge(target: Path) -> Cartridge:

@@ -1,0 +1,91 @@
+"""`donsol web`."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from donsol_sim.cli.building import DEFAULT_CART, build_cart
+from donsol_sim.cli.options import BUILD_FOLDER, ArtFolder, Json, Output, PaletteFile
+from donsol_sim.cli.output import note, report
+from donsol_tools.errors import DonsolError
+
+if TYPE_CHECKING:
+    from donsol_tools.web.page import Page
+
+USUAL_PORT = 6502  # Always the same, since a browser keeps saves by the address.
+
+
+def web(
+    cart: Annotated[
+        str | None,
+        Argument(help="A stock cartridge, or a folder with a cart.toml; by default donsol."),
+    ] = None,
+    rom: Annotated[
+        Path | None, Option(metavar="FILE", help="Any ROM, in place of a build.")
+    ] = None,
+    art: ArtFolder = None,
+    palette: PaletteFile = None,
+    output: Output = BUILD_FOLDER,
+    watch: Annotated[
+        bool, Option("--watch", help="Serve the page, and make it anew after each change.")
+    ] = False,
+    port: Annotated[
+        int, Option(min=0, max=65535, help="For --watch; 0 takes any that is free.")
+    ] = USUAL_PORT,
+    as_json: Json = False,
+) -> None:
+    """Make a page that plays the game in a browser, and a zip of it for itch.io."""
+    from donsol_tools.web.page import write_page
+
+    if rom and (cart or art or palette):
+        raise DonsolError("--rom takes the ROM as it is, so no cartridge, --art or --palette")
+    if watch and as_json:
+        raise DonsolError("--watch never ends, so it has no --json report")
+
+    def make() -> "Page":
+        page = write_page(rom or build_cart(cart or DEFAULT_CART, output, art, palette).rom, output)
+        note(page.notes)
+        return page
+
+    if watch:
+        sources = [rom] if rom else [*_folders_of(cart or DEFAULT_CART), art, palette]
+        _watch(make, [*filter(None, sources)], output, port)
+        return
+    page = make()
+    data = {"ok": True, "page": page.path, "zip": page.archive, "bytes": page.size}
+    lines = [f"Wrote {page.path} ({page.size // 1000:,} KB); open it in a browser"]
+    report(as_json, data, [*lines, f"Wrote {page.archive}, for itch.io"])
+
+
+def _folders_of(cart: str) -> list[Path]:
+    """Even if its cart.toml is at fault just now."""
+    from donsol_tools.build.cartridge import STOCK, find_folder
+
+    folder = find_folder(cart)
+    return [folder] if (folder / "core").is_dir() else [folder, STOCK / "core"]
+
+
+def _watch(make: Callable[[], "Page"], sources: list[Path], output: Path, port: int) -> None:
+    from donsol_tools.art.faults import MarkedFaults
+    from donsol_tools.web import jsnes
+    from donsol_tools.web.serving import serving
+    from donsol_tools.web.watching import changes
+
+    jsnes.load()  # No change to a source would bring npm.
+    rounds = changes(sources, output)
+    with serving(port) as server, suppress(KeyboardInterrupt):
+        print(f"Serving {server.url} until Ctrl-C", flush=True)
+        for _ in rounds:
+            try:
+                page = make()
+                server.show_page(page.path.read_bytes())
+                print(f"{time.strftime('%X')} wrote {page.path}", flush=True)
+            except (DonsolError, OSError) as error:  # A file may be gone while it is being saved.
+                pictures = error.pictures if isinstance(error, MarkedFaults) else []
+                server.show_faults(f"The build failed: {error}", pictures)
+                print(f"{time.strftime('%X')} the build failed: {error}", file=sys.stderr)

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+from browsing import Tab, find_chromium
+from playwright.sync_api import sync_playwright
+
+from donsol_tools.web.page import write_page
+from tiny_rom import assemble
+
+# In battery RAM: the frames so far, the two pads, and every button of pad 1 that was ever down.
+RECORDER = """inc $6000 | bne :+ | inc $6001
+    : store $4016, 1 | store $4016, 0 | ldx #8
+    : lda $4016 | lsr | ror $6002 | lda $4017 | lsr | ror $6003 | dex | bne :-
+    lda $6002 | ora $6004 | sta $6004 | rti"""
+
+
+@pytest.fixture(scope="module")  # While Playwright runs, no other test could use asyncio.
+def launch():
+    program = find_chromium()
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(executable_path=program, args=flags)
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    with launch() as browser:
+        yield browser
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Every test also shows that its pages ask for nothing else, and log no error."""
+    tabs = []
+
+    def open_tab(url, script="", beside=None, stepped=True, **device):
+        context = beside.page.context if beside else browser.new_context(**device)
+        tabs.append(Tab(context, url, script, stepped))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.context.close()
+        own = tab.url.partition("#")[0]
+        assert tab.errors == []
+        assert {*tab.requests} <= {own, f"{own}status"}
+
+
+@pytest.fixture
+def donsol_page(browser, rom):
+    return write_page(rom, Path("site")).path.absolute().as_uri()
+
+
+@pytest.fixture
+def recorder_rom():
+    rom = Path(assemble("warm_up | store $2000, $80", RECORDER))
+    data = bytearray(rom.read_bytes())
+    data[6] |= 2  # A battery.
+    rom.write_bytes(data)
+    return rom
+
+
+@pytest.fixture
+def recorder_page(browser, recorder_rom):
+    return write_page(recorder_rom, Path("site")).path.absolute().as_uri()

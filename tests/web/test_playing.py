@@ -1,0 +1,202 @@
+import numpy as np
+import pytest
+from browsing import KEYS, Tab, pixels_of
+
+from donsol_sim import Button, Console
+from donsol_sim.conformance.model import steps_of
+from donsol_sim.games.donsol.model import Donsol
+
+OVER = 3
+PHONE = {"has_touch": True, "is_mobile": True, "device_scale_factor": 3}
+HEARING = """
+    window.pieces = [];
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (when) {
+        pieces.push([when, this.buffer.duration, Math.max(...this.buffer.getChannelData(0))]);
+        start.call(this, when);
+    };
+"""
+
+
+def sized(width, height):
+    return {"viewport": {"width": width, "height": height}}
+
+
+def frames_run(tab):
+    return int.from_bytes(tab.battery()[:2], "little")
+
+
+def centre(tab, part):
+    box = tab.page.locator(f"#{part}").bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def test_a_deal_is_won_by_the_keyboard_with_a_reload_on_the_way(open_tab, donsol_page, victory):
+    tab = open_tab(donsol_page)
+    tab.wait(40)
+    model = Donsol()
+    for _, step in steps_of(model, victory):
+        is_move = "moves" in step.counts
+        if step.buttons:
+            tab.press(Button(step.buttons), frames=18 if is_move else 2)
+        # In a new room, where the cursor is as a continued game has it.
+        if is_move and model.ui.game.xp == 20 and len(tab.requests) == 1:
+            tab.wait(120)
+            tab.page.reload()
+            tab.wait(60)
+    tab.wait(300)
+    assert len(tab.requests) == 2
+    assert tab.saved_game() == {
+        "status": OVER,
+        "level": 1,
+        "redeal": 0,
+        "code": 0x1F3A09C4,
+        "xp": 54,
+    }
+
+
+def test_the_picture_is_the_consoles_to_the_pixel(open_tab, donsol_page, rom):
+    tab, nes = open_tab(donsol_page), Console(rom, "fast")
+    for button in Button.NONE, Button.UP, Button.A:  # To the credits, where nothing moves.
+        tab.press(button, frames=40) if button else tab.wait(40)
+        nes.run(1, button)
+        nes.run(40)
+    assert nes.peek("screen") == 7
+    assert (tab.picture() == np.asarray(nes.screenshot().convert("RGB"))).all()
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "density", "zoom"),
+    [(1920, 1200, 1, 4), (1366, 800, 1.25, 3), (1201, 803, 1.1, 2), (701, 600, 2.625, 4)],
+)
+def test_each_pixel_is_a_whole_square(launch, donsol_page, width, height, density, zoom):
+    # Playwright's own density only magnifies the page, which a real display does not do.
+    flags = f"--force-device-scale-factor={density}", f"--window-size={width},{height}"
+    with launch(*flags) as browser:
+        tab = Tab(browser.new_context(no_viewport=True), donsol_page)
+        tab.wait(30)
+        shot = pixels_of(tab.page.screenshot())
+        expected = tab.picture().repeat(zoom, 0).repeat(zoom, 1)
+        box = tab.page.locator("canvas").bounding_box()
+    left, top = int(box["x"] * density), int(box["y"] * density)
+    corners = [(x, y) for x in (left, left + 1) for y in (top, top + 1)]
+    assert expected.any()
+    assert any((shot[y : y + 240 * zoom, x : x + 256 * zoom] == expected).all() for x, y in corners)
+
+
+@pytest.mark.parametrize("size", [(390, 844), (844, 390), (320, 568), (568, 320)])
+def test_a_phone_plays_by_touch(open_tab, donsol_page, size):
+    tab = open_tab(donsol_page, **sized(*size), **PHONE)
+    tab.wait(30)
+    for part, frames in ("right", 2), ("start", 70), ("right", 2), ("a", 20):
+        tab.page.touchscreen.tap(**centre(tab, part))
+        tab.wait(frames)
+    assert tab.saved_game().items() >= {"level": 1, "xp": 1}.items()
+
+    parts = ["picture", "cross", "a", "b", "select", "start", "mute", "menu-button"]
+    boxes = [tab.page.locator(f"#{part}").bounding_box().values() for part in parts]
+    covered = np.zeros(size, int)
+    for x, y, width, height in (map(round, box) for box in boxes):
+        assert min(x, y) >= 0 and x + width <= size[0] and y + height <= size[1]
+        assert min(width, height) >= 40
+        covered[x : x + width, y : y + height] += 1
+    assert covered.max() == 1
+
+
+def test_two_fingers_hold_and_slide(open_tab, recorder_page):
+    tab = open_tab(recorder_page, **sized(390, 844), **PHONE)
+    tab.wait(5)
+    session = tab.page.context.new_cdp_session(tab.page)
+    for kind, parts, expected in (
+        ("touchStart", ["left", "b"], Button.LEFT | Button.B),
+        ("touchMove", ["down", "a"], Button.DOWN | Button.A),
+        ("touchEnd", [], 0),
+    ):
+        fingers = [centre(tab, part) | {"id": n} for n, part in enumerate(parts)]
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        tab.page.screenshot()  # A move is delivered with the next real picture.
+        tab.wait(3)
+        assert tab.battery()[2] == expected
+
+
+def test_each_key_is_its_button_and_the_briefest_tap_counts(open_tab, recorder_page):
+    tab = open_tab(recorder_page)
+    tab.wait(5)
+    for button, key in [*KEYS.items(), (Button.A, "f"), (Button.B, "D")]:
+        tab.page.keyboard.press(key)
+        tab.page.keyboard.press(key)
+        seen = [tab.wait(1) or tab.battery()[2] for _ in range(4)]
+        assert seen == [button, 0, button, 0]
+
+
+def test_no_key_sticks_and_no_button_takes_enter(open_tab, recorder_page):
+    tab = open_tab(recorder_page)
+    tab.wait(5)
+    tab.click("Mute")
+    for key in "Enter", "ArrowLeft", "ArrowRight":
+        tab.page.keyboard.down(key)
+    tab.wait(2)
+    assert tab.battery()[2] == Button.START
+    tab.page.evaluate("dispatchEvent(new Event('blur'))")
+    tab.wait(2)
+    assert tab.battery()[2] == 0
+
+
+def test_two_gamepads_are_the_two_pads(open_tab, recorder_page):
+    pads = """
+        const pad = (across, ...down) => ({
+            axes: [across, 0],
+            buttons: [...Array(17).keys()].map((n) => ({pressed: down.includes(n)})),
+        });
+        navigator.getGamepads = () => [null, pad(0.2, 0, 12), pad(0.9, 1, 9)];
+    """
+    tab = open_tab(recorder_page, pads)
+    tab.wait(8)
+    assert [*tab.battery()[2:4]] == [Button.A | Button.UP, Button.B | Button.START | Button.RIGHT]
+
+
+@pytest.mark.parametrize("hz", [30, 59.94, 60, 75, 120, 144])
+def test_the_speed_is_the_consoles_on_any_display(open_tab, recorder_page, hz):
+    tab = open_tab(recorder_page)
+    tab.wait(10, hz)
+    before = frames_run(tab)
+    tab.wait(round(5 * hz), hz, jitter=0.5)
+    assert frames_run(tab) - before == pytest.approx(5 * 60.0988, abs=1.6)
+
+
+def test_it_pauses_while_hidden_and_does_not_catch_up(open_tab, recorder_page):
+    tab = open_tab(
+        recorder_page, "Object.defineProperty(document, 'hidden', {get: () => self.away})"
+    )
+    tab.wait(10)
+    before = frames_run(tab)
+    tab.page.evaluate("self.away = true")
+    tab.wait(30)
+    assert frames_run(tab) == before
+    tab.page.evaluate("self.away = false")
+    tab.wait(1, hz=1 / 600)
+    assert frames_run(tab) == before + 1
+
+
+def test_sound_begins_with_the_first_press_and_can_be_muted(open_tab, donsol_page):
+    tab = open_tab(donsol_page, HEARING, stepped=False)
+    tab.page.keyboard.press("ArrowDown")
+    tab.page.wait_for_function("() => pieces.length > 20 && pieces.some((p) => p[2] > 0.02)")
+    tab.click("Mute")
+    starts, lengths, peaks = np.array(tab.page.evaluate("pieces.splice(0)")).T
+    assert (np.diff(starts) > lengths[:-1] - 1e-9).all()  # None overlaps the next.
+    assert peaks.max() < 1
+    for _ in "before a reload", "after it":
+        tab.page.keyboard.press("ArrowDown")
+        tab.page.wait_for_timeout(600)
+        assert tab.page.evaluate("pieces") == []
+        tab.page.reload()
+    tab.click("Mute")
+    tab.page.wait_for_function("() => pieces.length")
+
+
+def test_full_screen_comes_and_goes(open_tab, recorder_page):
+    tab = open_tab(recorder_page, stepped=False)
+    for state in "!== null", "=== null":
+        tab.click("Full screen")
+        tab.page.wait_for_function(f"() => document.fullscreenElement {state}")

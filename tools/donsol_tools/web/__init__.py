@@ -1,0 +1,1 @@
+"""A page that plays a ROM in a browser, with the emulator jsnes."""

@@ -1,0 +1,95 @@
+"""Puts a ROM, the emulator and the page's own script into one HTML file."""
+
+import base64
+import html
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from donsol_tools.errors import DonsolError
+from donsol_tools.files import refuse_overwriting, write_all
+from donsol_tools.formats import rgb
+from donsol_tools.formats.debug_files import find_debug_file
+from donsol_tools.formats.ines import Rom, read_rom
+from donsol_tools.formats.symbols import Symbols
+from donsol_tools.web import jsnes
+
+STATIC = Path(__file__).with_name("static")
+MACHINE = STATIC / "machine.js"
+# Each after those that it imports.
+MODULES = "machine", "clock", "dialogs", "display", "pads", "speaker", "saves", "deals", "main"
+# A ROM with these in its debug file is a Donsol, and its page takes links to deals.
+DEAL_LABELS = "screen", "ready", "deal_code", "code_typed", "difficulty", "free_redeal"
+LATER_DEAL_LABELS = ("game_status",)  # Release 1 had no saves.
+
+
+class Page(NamedTuple):
+    path: Path
+    archive: Path
+    size: int  # In bytes.
+    notes: list[str]
+
+
+def write_page(rom_path: Path, output: Path) -> Page:
+    """NAME.html, and NAME.zip with the same page as index.html, as itch.io takes it."""
+    rom = read_rom(rom_path)
+    path, archive = (output / f"{rom_path.stem}{suffix}" for suffix in (".html", ".zip"))
+    refuse_overwriting([path, archive], [rom_path])
+    page = _page_for(rom).encode(errors="replace")  # A file's name need not be UTF-8.
+    write_all(output, {path.name: page, archive.name: _zipped(page)})
+    return Page(path, archive, len(page), jsnes.cautions(rom))
+
+
+def cartridge_of(rom: Rom) -> dict[str, object]:
+    """A `Cartridge` of machine.js."""
+    colours = [int.from_bytes(rgb.DISPLAY[start : start + 3]) for start in range(0, 64 * 3, 3)]
+    image = base64.b64encode(jsnes.playable_image(rom)).decode()
+    return {"rom": image, "colours": colours, "saveSize": jsnes.save_size(rom)}
+
+
+def one_module(files: Iterable[Path]) -> str:
+    """A page that is opened from a file can import nothing, so the modules share one scope."""
+    joined = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    return re.sub(r'^import .* from "\..*";\n', "", joined, flags=re.MULTILINE)
+
+
+def static_text(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def _page_for(rom: Rom) -> str:
+    name = rom.path.stem
+    game = {"name": name, "cartridge": cartridge_of(rom), "dealLabels": _deal_labels(rom)}
+    emulator = jsnes.load()
+    return Template(static_text("page.html")).substitute(
+        name=html.escape(name),
+        style=static_text("page.css"),
+        game=json.dumps(game).replace("<", "\\u003c"),  # So that no name can end its element.
+        jsnes=emulator.script,
+        jsnes_version=jsnes.VERSION,
+        jsnes_licence=html.escape(emulator.licence),
+        script=one_module(STATIC / f"{module}.js" for module in MODULES),
+    )
+
+
+def _deal_labels(rom: Rom) -> dict[str, int] | None:
+    with suppress(DonsolError):  # The ROM plays without its debug file.
+        if path := find_debug_file(rom.path):
+            symbols = Symbols(path)
+            names = [*DEAL_LABELS, *(name for name in LATER_DEAL_LABELS if name in symbols)]
+            return {name: symbols[name].value for name in names}
+    return None
+
+
+def _zipped(page: bytes) -> bytes:
+    buffer, entry = io.BytesIO(), zipfile.ZipInfo("index.html")  # With no date of its own.
+    entry.external_attr = 0o644 << 16
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(entry, page, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,102 @@
+"""Serves the last good page on the loopback address, and tells it how each build went."""
+
+import base64
+import hashlib
+import json
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from string import Template
+from urllib.parse import urlsplit
+
+from donsol_tools.errors import DonsolError
+from donsol_tools.web.page import static_text
+
+LOOPBACK = "127.0.0.1"
+HEARTBEAT_SECONDS = 15  # Only a write finds out that a tab has been closed.
+NO_GAME_YET = b"""<!doctype html><meta charset="utf-8"><title>No build yet</title>
+<link rel="icon" href="data:,"><body style="background: #000"></body>"""
+
+
+class Server(ThreadingHTTPServer):
+    def __init__(self, port: int) -> None:
+        super().__init__((LOOPBACK, port), _Handler)
+        self.changed = threading.Condition()
+        self.show_page(NO_GAME_YET)
+
+    @property
+    def url(self) -> str:
+        return f"http://{LOOPBACK}:{self.server_port}/"
+
+    def show_page(self, page: bytes) -> None:
+        self._digest = hashlib.sha256(page).hexdigest()
+        watcher = Template(static_text("watch.html"))
+        added = watcher.substitute(page=self._digest, script=static_text("watch.js"))
+        before, end, after = page.rpartition(b"</body>")
+        self.page = before + added.encode() + end + after
+        self.show_faults("")
+
+    def show_faults(self, faults: str, pictures: Iterable[Path] = ()) -> None:
+        """`status` is a `Status` of watch.js."""
+        marked = [
+            {"name": path.name, "png": base64.b64encode(path.read_bytes()).decode()}
+            for path in pictures
+        ]
+        with self.changed:
+            self.status = json.dumps({"page": self._digest, "faults": faults, "pictures": marked})
+            self.changed.notify_all()
+
+
+@contextmanager
+def serving(port: int) -> Iterator[Server]:
+    try:
+        server = Server(port)
+    except OSError as error:
+        raise DonsolError(f"cannot serve on port {port}: {error.strerror}; try --port") from None
+    with server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+
+    def do_GET(self) -> None:
+        path = urlsplit(self.path).path
+        with suppress(ConnectionError):
+            # Another site could otherwise read the game, by pointing its own name at this address.
+            if self.headers.get("Host", "").partition(":")[0] not in (LOOPBACK, "localhost"):
+                self.send_error(HTTPStatus.FORBIDDEN)
+            elif path == "/":
+                self._begin("text/html; charset=utf-8")
+                self.wfile.write(self.server.page)
+            elif path == "/status":
+                self._begin("text/event-stream")
+                self._send_each_status()
+            else:
+                self.send_error(HTTPStatus.NOT_FOUND)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """The terminal is for the builds."""
+
+    def _begin(self, kind: str) -> None:
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", kind)
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+
+    def _send_each_status(self) -> None:
+        server, sent = self.server, ""
+        while True:
+            with server.changed:
+                if server.status == sent:
+                    server.changed.wait(HEARTBEAT_SECONDS)
+                status = server.status
+            self.wfile.write(f"data: {status}\n\n".encode() if status != sent else b":\n\n")
+            sent = status

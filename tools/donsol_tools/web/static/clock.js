@@ -1,0 +1,25 @@
+// Says how many of the console's frames are due at each refresh of the display.
+
+const FRAMES_A_MS = 60.0988 / 1000;
+const MOST_AT_ONCE = 6; // After a longer stall, the game goes on from where it was.
+
+export class Clock {
+  #last = 0;
+  #owed = 0;
+
+  /** @param {number} now In milliseconds. */
+  framesDue(now) {
+    const passed = (now - this.#last) * FRAMES_A_MS;
+    this.#last = now;
+    if (passed > MOST_AT_ONCE) {
+      this.#owed = 0;
+      return 1;
+    }
+    this.#owed += passed;
+    // At 60 Hz, rounding alone would let the timer's jitter give runs of 0 and 2 frames.
+    const isInStep = Math.abs(passed - 1) < 0.2 && Math.abs(this.#owed - 1) < 0.8;
+    const frames = isInStep ? 1 : Math.max(0, Math.round(this.#owed));
+    this.#owed -= frames;
+    return frames;
+  }
+}

@@ -1,0 +1,139 @@
+// Turns the keyboard, the touch controls and gamepads into the two pads.
+
+import { element, isDialogOpen } from "./dialogs.js";
+
+export const [A, B, SELECT, START, UP, DOWN, LEFT, RIGHT] = [1, 2, 4, 8, 16, 32, 64, 128];
+
+/** @type {Record<string, number>} By a key's letter, so that it is right in any layout. */
+const KEYS = {
+  ...{ x: A, z: B, s: SELECT, enter: START },
+  ...{ f: A, d: B }, // As in FCEUX.
+  ...{ arrowup: UP, arrowdown: DOWN, arrowleft: LEFT, arrowright: RIGHT },
+};
+/** @type {Record<string, number>} */
+const TOUCH_BUTTONS = { a: A, b: B, select: SELECT, start: START };
+// In the order of a browser's standard gamepad.
+const GAMEPAD_BUTTONS = [A, B, B, A, 0, 0, 0, 0, SELECT, START, 0, 0, UP, DOWN, LEFT, RIGHT];
+const STICK_SLACK = 0.5;
+const CROSS_SLACK = 0.2;
+const MOST_CHANGES = 16;
+
+export class Pads {
+  /** @type {Map<string | number, number>} What each key and finger holds. */
+  #holders = new Map();
+  /** @type {number[]} What they have held since the last frame, so that no quick tap is lost. */
+  #changes = [];
+  #held = 0;
+
+  constructor() {
+    addEventListener("keydown", (event) => this.#keyDown(event));
+    addEventListener("keyup", (event) => this.#hold(event.code, 0));
+    addEventListener("blur", () => this.letGo());
+    // The controls that are shown follow what was used last, as a laptop or a tablet may have both.
+    showTouchControls(matchMedia("(pointer: coarse)").matches);
+    element("stage", HTMLElement).addEventListener("touchstart", () => showTouchControls(true));
+    const controls = element("touch", HTMLElement);
+    controls.onpointerdown = controls.onpointermove = (event) => {
+      if (event.buttons) this.#hold(event.pointerId, touched(event));
+    };
+    controls.oncontextmenu = (event) => event.preventDefault();
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+      addEventListener(type, (event) => this.#hold(event.pointerId, 0));
+    }
+  }
+
+  /** The next frame's input, with a byte for each pad. */
+  read() {
+    let changed = 0;
+    while (this.#changes.length && !((this.#changes[0] ^ this.#held) & changed)) {
+      const [next] = this.#changes.splice(0, 1);
+      changed |= next ^ this.#held;
+      this.#held = next;
+    }
+    const [first = 0, second = 0] = gamepads().map(buttonsOf);
+    return possible(this.#held | first) | (possible(second) << 8);
+  }
+
+  letGo() {
+    this.#holders.clear();
+    this.#changes = [];
+    this.#held = 0;
+    showHeld(0);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keyDown(event) {
+    // The second is for a layout with no Latin letters.
+    const isLatin = /^[ -~]+$/.test(event.key);
+    const button = KEYS[(isLatin ? event.key : event.code.replace("Key", "")).toLowerCase()];
+    const isOnToolbar = event.key === "Enter" && event.target instanceof HTMLButtonElement;
+    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+    if (!button || isOnToolbar || isShortcut || isDialogOpen()) return;
+    event.preventDefault();
+    showTouchControls(false);
+    this.#hold(event.code, button);
+  }
+
+  /**
+   * @param {string | number} holder
+   * @param {number} buttons
+   */
+  #hold(holder, buttons) {
+    if (buttons === (this.#holders.get(holder) ?? 0)) return;
+    if (buttons) this.#holders.set(holder, buttons);
+    else this.#holders.delete(holder);
+    const held = [...this.#holders.values()].reduce((all, one) => all | one, 0);
+    this.#changes = [...this.#changes, held].slice(-MOST_CHANGES);
+    showHeld(held);
+  }
+}
+
+/** What is under a finger now: it may slide from one button to another. @param {PointerEvent} at */
+function touched(at) {
+  const part = document.elementFromPoint(at.clientX, at.clientY);
+  if (part?.id !== "cross") return TOUCH_BUTTONS[part?.id ?? ""] ?? 0;
+  const box = part.getBoundingClientRect();
+  const x = (2 * (at.clientX - box.left)) / box.width - 1;
+  const y = (2 * (at.clientY - box.top)) / box.height - 1;
+  // A diagonal has to be meant, so it gets a narrow sector.
+  return directions(x, y, Math.max(CROSS_SLACK, 0.6 * Math.max(Math.abs(x), Math.abs(y))));
+}
+
+/** @param {boolean} shown */
+function showTouchControls(shown) {
+  document.body.classList.toggle("touched", shown);
+}
+
+/** @param {number} held */
+function showHeld(held) {
+  const names = Object.entries({ ...TOUCH_BUTTONS, up: UP, down: DOWN, left: LEFT, right: RIGHT });
+  for (const [id, button] of names) {
+    element(id, HTMLElement).classList.toggle("held", (held & button) !== 0);
+  }
+}
+
+/** @type {(x: number, y: number, slack: number) => number} */
+function directions(x, y, slack) {
+  const across = x < -slack ? LEFT : x > slack ? RIGHT : 0;
+  return across | (y < -slack ? UP : y > slack ? DOWN : 0);
+}
+
+/** A real pad cannot press opposite ways, and some games break if it does. @param {number} held */
+function possible(held) {
+  const both = [UP | DOWN, LEFT | RIGHT].filter((pair) => (held & pair) === pair);
+  return both.reduce((rest, pair) => rest & ~pair, held);
+}
+
+function gamepads() {
+  try {
+    return [...navigator.getGamepads()].filter((pad) => pad !== null);
+  } catch {
+    return []; // The host does not allow them.
+  }
+}
+
+/** @param {Gamepad} pad */
+function buttonsOf({ axes: [x = 0, y = 0], buttons }) {
+  const pressed = GAMEPAD_BUTTONS.filter((_, number) => buttons[number]?.pressed);
+  return pressed.reduce((all, one) => all | one, directions(x, y, STICK_SLACK));
+}
