@@ -14,7 +14,7 @@ from support import at_title, donsol, donsol_json, need, play, press
 from tiny_rom import assemble
 
 
-@pytest.fixture(params=["fceux", "nestopia"])
+@pytest.fixture(params=["fceux", "nestopia", "jsnes"])
 def emulator(request):
     need(request.param)
     return request.param
@@ -35,6 +35,7 @@ def test_fceux_plays_a_movie_to_the_victory(rom, victory, timed_on_the_rom):
     assert (ram[address["screen"]], ram[address["xp"]]) == (3, 54)
 
 
+@pytest.mark.slow
 def test_the_emulator_agrees_and_the_user_s_home_is_untouched(rom, emulator, tmp_path):
     (home := tmp_path / "home").mkdir()
     beside = sorted(rom.parent.iterdir())
@@ -91,6 +92,14 @@ def test_a_broken_emulator_is_reported(rom, tmp_path, monkeypatch, script, words
     monkeypatch.setattr(captures, "STARTUP_SECONDS", 1 if "sleep" in script else 60)
     with pytest.raises(DonsolError, match=words):
         emulators.capture("fceux", read_rom(rom), [0], [1])
+
+
+@pytest.mark.slow
+def test_jsnes_is_only_ever_ntsc(dragons):
+    need("jsnes")
+    options = ["drahkarin", "--rom", dragons, "--core", "fast", "--on", "jsnes"]
+    assert donsol_json("verify", *options, "--games", 2)["regions"] == {"ntsc": 2}
+    assert "cannot play as PAL" in donsol("verify", *options, "--region", "pal", status=2).stderr
 
 
 def test_a_missing_emulator_is_named(rom):

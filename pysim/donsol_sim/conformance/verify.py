@@ -12,7 +12,7 @@ from donsol_sim.conformance.subject import Subject
 from donsol_sim.console.console import FrameCycles
 from donsol_sim.console.cores.names import CoreName
 from donsol_sim.debugging.coverage import Hits
-from donsol_sim.emulators import Emulator
+from donsol_sim.emulators import Emulator, regions_on
 from donsol_sim.parallel import results_in_order
 from donsol_tools.power_on import PowerOn
 from donsol_tools.regions import Region
@@ -97,7 +97,7 @@ def verify(
     if not defines(lockstep.model, "draw"):
         summary.unchecked.setdefault("screen", "the model has no draw method")
     batch = FAST_BATCH if job.subject.target.core == CoreName.FAST and not job.emulator else 1
-    work = _Work(job, seeds.start, job.subject.regions())
+    work = _Work(job, seeds.start, regions_on(job.emulator, job.subject.regions()))
     try:
         with closing(results_in_order(work, seeds, jobs, batch)) as results:
             for seed, (played, hits) in zip(seeds, results, strict=False):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from donsol_tools.errors import DonsolError
 from donsol_tools.programs import find_program
 from donsol_tools.regions import Region
 
@@ -18,13 +19,28 @@ if TYPE_CHECKING:
 class Emulator(StrEnum):
     FCEUX = "fceux"
     NESTOPIA = "nestopia"
+    JSNES = "jsnes"
+
+
+def regions_on(emulator: Emulator | None, wanted: list[Region]) -> list[Region]:
+    """Those of them that it can be. Raises DonsolError if there is none."""
+    if emulator != Emulator.JSNES:
+        return wanted
+    if Region.NTSC not in wanted:
+        raise DonsolError(f"jsnes is an NTSC console, and cannot play as {wanted[0].label}")
+    return [Region.NTSC]
 
 
 def require(emulator: Emulator) -> None:
     """Raises DonsolError, saying how to install it, if it is not there."""
-    from donsol_sim.emulators import nestopia
+    from donsol_sim.emulators import jsnes, nestopia
 
-    nestopia.find_core() if emulator == Emulator.NESTOPIA else find_program(emulator)
+    if emulator == Emulator.NESTOPIA:
+        nestopia.find_core()
+    elif emulator == Emulator.JSNES:
+        jsnes.require()
+    else:
+        find_program(emulator)
 
 
 def capture(
@@ -38,10 +54,13 @@ def capture(
 
     Each number in `pads` is one frame's input, as `playback.run_frame` takes it.
     """
-    from donsol_sim.emulators import fceux, nestopia
+    from donsol_sim.emulators import fceux, jsnes, nestopia
 
     match Emulator(emulator):
         case Emulator.NESTOPIA:
             return nestopia.capture(rom.path, pads, frames, region)
+        case Emulator.JSNES:
+            regions_on(emulator, [region])
+            return jsnes.capture(rom, pads, frames)
         case Emulator.FCEUX:
             return fceux.capture_pads(rom, pads, frames, region)

@@ -1,0 +1,39 @@
+"""jsnes in Node, set up by the same script as on the page that `donsol web` writes."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from donsol_sim.debugging.playback import COMMAND_SHIFT
+from donsol_sim.emulators import captures
+from donsol_sim.emulators.captures import Capture
+from donsol_tools.formats.fm2 import POWER, RESET
+from donsol_tools.formats.ines import Rom
+from donsol_tools.programs import find_program
+from donsol_tools.web import jsnes, page
+
+WORKER = Path(__file__).with_name("jsnes_worker.js")
+
+
+def require() -> None:
+    find_program("node")
+    jsnes.load()
+
+
+def capture(rom: Rom, pads: Sequence[int], frames: Sequence[int]) -> list[Capture]:
+    def frames_with(command: int) -> list[int]:
+        return [frame for frame, held in enumerate(pads) if held >> COMMAND_SHIFT & command]
+
+    job = {
+        "cartridge": page.cartridge_of(rom),
+        "output": captures.OUTPUT,
+        "pads": [int(held) & 0xFFFF for held in pads],
+        "resets": frames_with(RESET),
+        "powerCycles": frames_with(POWER),
+        "frames": [*frames],
+    }
+    script = jsnes.load().script + page.one_module([page.MACHINE, WORKER])
+    with captures.workspace(rom.path, frames) as folder:
+        (folder / "job.json").write_text(json.dumps(job))
+        (folder / "worker.mjs").write_text(script, encoding="utf-8")
+        return captures.run("jsnes", [find_program("node"), "worker.mjs"], folder, frames, {})

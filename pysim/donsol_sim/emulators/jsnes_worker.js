@@ -1,0 +1,36 @@
+// The process that `jsnes.capture` starts, in its workspace. captures.py describes its output.
+
+import { appendFileSync, readFileSync } from "node:fs";
+import { Machine } from "../../../tools/donsol_tools/web/static/machine.js";
+
+const RAM_SIZE = 0x800;
+
+/**
+ * @type {{
+ *   cartridge: ConstructorParameters<typeof Machine>[0],
+ *   output: string,
+ *   pads: number[],
+ *   resets: number[],
+ *   powerCycles: number[],
+ *   frames: number[],
+ * }}
+ */
+const job = JSON.parse(readFileSync("job.json", "utf8"));
+const machine = new Machine(job.cartridge);
+
+try {
+  let frame = 0;
+  for (const end of job.frames) {
+    for (; frame < end; frame++) {
+      if (job.powerCycles.includes(frame)) machine.switchOn(machine.battery);
+      else if (job.resets.includes(frame)) machine.reset();
+      machine.runFrame(job.pads[frame] ?? 0);
+    }
+    const pixels = Buffer.alloc(machine.pixels.byteLength);
+    for (const [index, rgb] of machine.pixels.entries()) pixels.writeUInt32BE(rgb, 4 * index);
+    appendFileSync(job.output, Buffer.concat([machine.memory.subarray(0, RAM_SIZE), pixels]));
+  }
+} catch (error) {
+  console.error(String(error)); // Node would end with its own version, which is what gets shown.
+  process.exitCode = 1;
+}
