@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+SCRIPT_CHECKERS := node_modules/installed
 DUNGEONS := rom/donsol_rom/donsol/dungeons.s
 
-.PHONY: all setup test accuracy mutants bench player dungeons run lint clean
+.PHONY: all setup test test-slow accuracy mutants bench player dungeons run web lint clean
 
 all: setup
 	$(BIN)/donsol build
@@ -17,7 +18,11 @@ setup: $(INSTALLED)
 	@sh scripts/need.sh cc65
 
 test: setup
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m "not slow"
+
+# Planted faults, coverage, and whole games on the reference core and on other emulators.
+test-slow: setup
+	$(BIN)/pytest -n auto -m slow
 
 # The public accuracy ROMs on both cores. docs/console.md says where to get them.
 accuracy: setup
@@ -46,11 +51,18 @@ run: setup
 	@sh scripts/need.sh fceux
 	$(BIN)/donsol run
 
-lint: $(INSTALLED)
+web: setup
+	@sh scripts/need.sh node
+	$(BIN)/donsol web
+	$(BIN)/donsol web drahkarin
+
+lint: $(INSTALLED) $(SCRIPT_CHECKERS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
 
 clean:
 	rm -rf build
@@ -59,4 +71,9 @@ $(INSTALLED): pyproject.toml
 	@PYTHON="$(PYTHON)" sh scripts/need.sh venv
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev,fast,nestopia]"
+	@touch $@
+
+$(SCRIPT_CHECKERS): package-lock.json
+	@sh scripts/need.sh node
+	npm ci --ignore-scripts
 	@touch $@

@@ -29,6 +29,7 @@ def test_both_cartridges_are_verified(rom, dragons, region):
 
 @pytest.mark.parametrize("region", ["pal", "dendy"])
 @pytest.mark.parametrize("emulator", ["fceux", "nestopia"])
+@pytest.mark.slow
 def test_other_emulators_agree(rom, emulator, region):
     """The RAM that is compared holds the region that the cartridge has measured."""
     need(emulator)

@@ -38,13 +38,16 @@ def test_verify_shrinks_with_that_debug_file(tmp_path):
     assert "hero.s" in report["failure"]["shrunk"]["message"]
 
 
+@pytest.mark.slow
 def test_prove_takes_a_debug_file(dragons):
     part_from_debug_file(dragons)
     assert donsol_json("prove", "drahkarin", "--rom", "game.nes", *ELSEWHERE)["ok"]
 
 
+@pytest.mark.slow
 def test_profile_names_routines_from_a_debug_file(rom):
     part_from_debug_file(rom)
+    assert "ld65 --dbgfile" in donsol("profile", "--rom", "game.nes", status=2).stderr
     report = donsol_json("profile", "--rom", "game.nes", *ELSEWHERE)
     assert "shuffle" in [routine["name"] for routine in report["routines"]]
 

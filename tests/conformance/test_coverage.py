@@ -1,6 +1,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from donsol_sim.debugging.coverage import Hits, instructions
 from donsol_sim.games.donsol import planner
 from support import at_title, changed_cartridge, donsol, donsol_json, mash, play
@@ -12,6 +14,7 @@ def records(*options):
     return {Path(re.match("SF:(.*)", text)[1]): text for text in texts}
 
 
+@pytest.mark.slow
 def test_the_rules_and_the_deck_are_wholly_covered():
     found = records("--core", "fast", "--games", 32, "--jobs", 2)
     assert all(path.is_file() for path in found)
@@ -34,12 +37,14 @@ def test_a_line_and_a_branch_that_never_ran_show(tmp_path):
     assert re.search(rf"BRDA:{line - 1},0,0,[1-9]\d*\nBRDA:{line - 1},0,1,0\n", text)
 
 
+@pytest.mark.slow
 def test_both_cores_count_alike(rom):
     options = ["--rom", rom, "--seed", 3, "--games", 1]
     assert records(*options) == records(*options, "--core", "fast")
     assert donsol_json("verify", *options, "--core", "fast", "--coverage", "x")["coverage"]
 
 
+@pytest.mark.slow
 def test_play_and_mashing_reach_95_percent_of_the_instructions(rom):
     hits = Hits()
     pilot = at_title(rom, "fast")

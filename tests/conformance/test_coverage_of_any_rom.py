@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from c_game import GAME, compile_game, line_of
 from support import ROOT, donsol, donsol_json
 from tiny_rom import assemble
@@ -120,6 +122,7 @@ def run_pytest(*options, status=0):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_pytest_adds_up_the_fixture_and_verify_in_any_number_of_workers():
     for name in ("lamp.s", "lamp.cfg", "model.py"):
         shutil.copy(ROOT / "examples/lamp" / name, ".")

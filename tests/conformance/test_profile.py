@@ -92,6 +92,7 @@ def test_each_frame_s_cycles_are_the_meter_s(cartridge, request):
         assert frame == 0 or spent == pytest.approx(pilot.nes.last_cycles.frame, abs=slack)
 
 
+@pytest.mark.slow
 def test_the_movie_ends_on_the_worst_frame():
     report = donsol_json("profile")
     worst = report["worst_frame"]

@@ -141,6 +141,7 @@ def test_the_default_run_reaches_victories_deaths_and_refusals():
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_a_planted_fault_is_caught(tmp_path, fault):
     *change, kind, words = FAULTS[fault]
     failure = first_failure(changed_cartridge(tmp_path, change))
@@ -164,6 +165,7 @@ def test_the_budgets_come_from_the_manifest(tmp_path):
     assert "which is 900" in failure["message"]
 
 
+@pytest.mark.slow
 def test_results_depend_on_neither_jobs_nor_the_split_of_seeds(rom):
     def counts(seed, games, jobs):
         options = ["--seed", seed, "--games", games, "--jobs", jobs]
@@ -174,6 +176,7 @@ def test_results_depend_on_neither_jobs_nor_the_split_of_seeds(rom):
     assert counts(0, 5, 3) == [one + other for one, other in halves]
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_with_a_summary(rom):
     announcing = """import signal
 from donsol_sim.cli import main, output

@@ -21,6 +21,7 @@ JAMS = {number for number, opcode in enumerate(OPCODES) if opcode.name == "JAM"}
 
 
 @pytest.mark.parametrize("seed", [0, 5])
+@pytest.mark.slow
 def test_whole_games(rom, seed):
     pilot = at_title(rom, "fast")
     play(pilot, planner.plan(seed))

@@ -13,6 +13,7 @@ def test_the_table_is_what_the_command_makes():
 
 
 @pytest.mark.parametrize("difficulty", Difficulty)
+@pytest.mark.slow
 def test_all_hundred_are_won_on_the_cartridge(rom, difficulty):
     pilot = at_title(rom, "fast")
     nes, codes = pilot.nes, set()

@@ -41,6 +41,7 @@ def test_it_uses_the_free_redeal_but_not_for_ever():
     assert played_by(fair, game, Random(0)).score > 0
 
 
+@pytest.mark.slow
 def test_a_little_training_learns_that_health_helps():
     network = training.train(Difficulty.EXPERT, steps=150)
     numbers = [lines.heroes().numbers[hero] for hero in (Hero(hp=2), Hero())]

@@ -57,6 +57,7 @@ def test_the_known_figures_come_out():
     assert solver["xp_counts"][54] == solver["wins"]
 
 
+@pytest.mark.slow
 def test_players_rank_as_they_should_whatever_the_jobs():
     options = ["--games", 120, "--difficulty", "normal", "--seed", 3]
     report = donsol_json("stats", *options)

@@ -65,6 +65,7 @@ def test_the_emulators_agree(dragons, emulator):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_a_planted_fault_is_caught(tmp_path, fault):
     *change, words = FAULTS[fault]
     failure = first_failure(changed_cartridge(tmp_path, change, game="drahkarin"))
@@ -104,6 +105,7 @@ def test_death_and_the_ranking_follow_by_themselves(dragons):
     assert text_on_screen(pilot.nes).count("* 1ST") == 2
 
 
+@pytest.mark.slow
 def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
     pilot, hits, screens = at_title(dragons, "fast", power_on=1), Hits(), set()
     nes = pilot.nes

@@ -55,6 +55,7 @@ def wheel(tmp_path):
     return wheel
 
 
+@pytest.mark.slow
 def test_the_wheel_is_whole_and_works_away_from_the_checkout(wheel, rom, tmp_path):
     assert set(wheel.namelist()) >= {
         path.relative_to(package.parent).as_posix()
