@@ -69,6 +69,6 @@ def test_a_save_of_version_1_opens_whole(dragons):
     driver = switched_on(nes := Console(dragons, "fast"), save)
     assert [*map(nes.peek, ("screen", "seats", "turn", "music_off"))] == [1, 2, 1, 1]
     assert (nes.read("deal_code").hex(), nes.peek("pile_count")) == ("c4093a1f", 81)
-    assert all(words in text_on_screen(nes) for words in ("YSA PLAYS", "P1 DRAWS"))
+    assert all(words in text_on_screen(nes) for words in ("YSA BURNED", "YOU DREW"))
     press(driver, "START UP A UP UP A")
-    assert "LEVEL 3: WON 1 OF 1" in text_on_screen(nes)
+    assert "MAGES: WON 1 OF 1" in text_on_screen(nes)

@@ -21,7 +21,7 @@ FAULTS = {
     "level 3 is never late": (Patch("weigh_every_move", "ldx #LATE_DRAW", "ldx #22"), "^held"),
     "stale card": (
         Patch("cards_redraw_column", "dex | stx end_card", "stx end_card"),
-        "on screen|felt",
+        "on screen|cloth",
     ),
     "no marks": (Patch("add_selection", "bcc add_marks"), "^the mark at"),
     "nothing is dim": (Patch("print_action", "lda #INK_DIM | sta text_ink"), "^the line for"),
@@ -32,7 +32,7 @@ FAULTS = {
         Patch("add_game", "bcs next_seat | rts", "jmp next_seat"),
         "for the records",
     ),
-    "ties": (Patch("rank_seats", "inc ranks,x"), "^row 15"),
+    "ties": (Patch("rank_seats", "inc ranks,x"), "^row 1[26]"),
     "no cursor": (
         Patch("add_selection", "jsr sprites_add | jsr rules_judge", "jsr rules_judge"),
         "^the cursor at",
@@ -103,7 +103,7 @@ def test_death_and_the_ranking_follow_by_themselves(dragons):
     driver.nes.poke("pile_count", 1)
     press(driver, "A")
     driver.nes.run(120)
-    assert "DRAWN BY P1" in text_on_screen(driver.nes)
+    assert "YOU DREW IT" in text_on_screen(driver.nes)
     driver.nes.run(240)
     assert text_on_screen(driver.nes).count("* 1ST") == 2
 
@@ -125,7 +125,7 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
     press(driver, "DOWN A UP UP A UP A UP UP A")
     look(nes)
     press(driver, "B B")
-    for presses in ("UP UP A", "DOWN A"):
+    for presses in ("DOWN DOWN A", "B UP UP UP A", "B UP UP A", "DOWN A"):
         press(driver, presses)
         look(nes)
     press(driver, "DOWN A B")
@@ -133,7 +133,7 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
     mash(driver, 0, 400, look)
     nes.remove_listener(hits.add)
     mash(driver, 1, 2000, look)
-    assert screens == set(range(14))
+    assert screens == {*range(14), 15, 17}
     assert len(hits.ran) / len(instructions(nes.rom.prg, nes.symbols)) > 0.9
 
 
@@ -148,10 +148,8 @@ def at_the_table(rom, **ram):
 
 
 def test_a_score_of_four_digits_is_shown_whole(dragons):
-    for score, rows in {999: ("P1  <", "999"), 1000: ("1000<", "")}.items():
-        nes = at_the_table(dragons, scores_low=score % 256, scores_high=score // 256).nes
-        lines = text_on_screen(nes).splitlines()
-        assert (lines[2][2:8].strip(), lines[5][2:8].strip()) == rows
+    nes = at_the_table(dragons, scores_low=1000 % 256, scores_high=1000 // 256).nes
+    assert [line[5:9] for line in text_on_screen(nes).splitlines()[2:5:2]] == ["YOU ", "1000"]
 
 
 @pytest.mark.parametrize(
@@ -170,4 +168,4 @@ def test_a_move_is_seen_to_happen(dragons, presses, frames, sprite_pictures, bac
     assert frames <= len(seen) <= frames + 8
     assert len({sprites for sprites, _ in seen}) >= sprite_pictures
     assert len({backdrop for _, backdrop in seen} - {0x00}) == backdrops
-    assert (nes.picture()[12, 10], nes.peek("display_scroll_x"), nes.hazards) == (0x0F, 0, [])
+    assert (nes.picture()[12, 10], nes.peek("display_scroll_x"), nes.hazards) == (0x0F, 6, [])

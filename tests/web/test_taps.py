@@ -126,7 +126,7 @@ def test_a_double_press_does_not_skip_the_result(open_tab, donsol_page, rom, gap
 
 def test_a_mouse_alone_plays_drahkarin(open_tab, dragons):
     game = Game(open_tab(page_of(dragons)), dragons)
-    game.click(128, 156, frames=300)
+    game.click(128, 140, frames=300)
     assert game["screen"] == PLAYING
 
     def hand():
@@ -135,11 +135,29 @@ def test_a_mouse_alone_plays_drahkarin(open_tab, dragons):
     for _ in range(20):  # A card can be played once there is another like it.
         if max((before := hand())[1:11]) > 1:
             break
-        game.click(210, 172, frames=40)  # The pile.
+        game.click(234, 192, frames=40)  # The pile.
         assert hand()[0] == before[0] + 1
         game.tab.wait(400)
     card = before.index(max(before[1:11]), 1)
-    game.click(56 + 16 * card, 92, frames=40)  # That is the other seat's.
+    game.click(66 + 16 * card, 92, frames=40)  # That is the other seat's.
     assert hand() == before
-    game.click(56 + 16 * card, 28, frames=40)
+    game.click(66 + 16 * card, 44, frames=40)
     assert hand()[card] < before[card]
+
+
+def test_a_mouse_alone_takes_drahkarins_first_game_and_its_ladder(open_tab, dragons):
+    game = Game(open_tab(page_of(dragons)), dragons)
+    game.click(128, 188)
+    game.click(128, 156, frames=120)
+    game.click(120, 172, frames=200)  # Draw.
+    game.click(66 + 16 * 5, 44, frames=250)
+    assert (game["guide_step"], game["scores_low"]) == (3, 5)
+
+    game.tab.page.locator("#keys [data-button=start]").click(force=True)
+    game.tab.wait(60)
+    game.click(128, 204)  # Quit.
+    game.click(128, 172)
+    game.click(44, 152)  # That rung is shown, and refused.
+    assert (game["screen"], game["selected_rung"]) == (15, 4)
+    game.click(44, 212, frames=120)
+    assert (game["screen"], game["rung"]) == (PLAYING, 1)

@@ -5,6 +5,8 @@
 .include "bounds.inc"
 .include "deal_code.inc"
 .include "display.inc"
+.include "guide.inc"
+.include "ladder.inc"
 .include "pad.inc"
 .include "page.inc"
 .include "progress.inc"
@@ -17,8 +19,8 @@
 .include "text.inc"
 
 DEATH_FRAMES = 220
-WINNER_X = 16                   ; beside the first line
-WINNER_Y = 98
+WINNER_X = 24                   ; beside the first place
+WINNER_Y = 104
 
 .bss
 frames_left: .res 1
@@ -59,6 +61,21 @@ seat:        .res 1
     ldx order
     jsr face_add
     jsr sprites_keep
+    lda guide_step
+    bne guided
+    lda rung
+    beq ordinary
+    lda ranks
+    bne fell
+    open_page climbed_page
+    rts
+fell:
+    open_page fell_page
+    rts
+guided:
+    open_page guided_page
+    rts
+ordinary:
     open_page ranking_page
     rts
 .endproc
@@ -121,16 +138,17 @@ compared:
     bcs done
     ldx order,y
     stx seat
-    print "   "                 ; clear of the winner's face
+    print "     "               ; clear of the winner's face
     ldx seat
     lda ranks,x
     print_from places
     ldx seat
-    jsr seat_print
-    lda #22
+    jsr seat_print_name
+    lda #18
     jsr text_pad
     ldx seat
     jsr score_print
+    print " PTS"
     lda #26
     jmp text_pad
 done:
@@ -138,9 +156,40 @@ done:
 .endproc
 
 .proc print_drawer
-    print "DRAWN BY "
     ldx log_seats
-    jmp seat_print
+    jsr seat_print_name
+    print " DREW IT. THE GAME ENDS."
+    rts
+.endproc
+
+.proc print_verdict
+    ldx order+1
+    lda ranks,x
+    beq tie
+    ldx order
+    jsr seat_print_name
+    ldx order
+    jsr seat_is_you
+    beq you
+    print " WINS"
+    rts
+you:
+    print " WIN!"
+    rts
+tie:
+    print "THE WIN IS SHARED"
+    rts
+.endproc
+
+.proc print_going_on
+    lda rung
+    cmp #RUNGS
+    beq top
+    print "CLIMB THE LADDER"
+    rts
+top:
+    print "CLAIM THE HOARD"
+    rts
 .endproc
 
 .proc new_deal
@@ -153,14 +202,30 @@ death_page:
     line 25, print_drawer
     end_page
 
-ranking_page:
-    button 22, "A NEW DEAL", new_deal
-    button 24, "THE SAME AGAIN", progress_begin_game
-    button 26, "TITLE", title_enter
+.macro end_ranking
+    button 27, "TITLE", title_enter
+    line   12, print_verdict
     .repeat MOST_SEATS, place
-        line 13 + 2 * place, .ident(.sprintf("print_place%d", place))
+        line 14 + 2 * place, .ident(.sprintf("print_place%d", place))
     .endrepeat
     end_page
+.endmacro
+
+ranking_page:
+    button 23, "PLAY A NEW DEAL", new_deal
+    button 25, "PLAY THIS DEAL AGAIN", progress_begin_game
+    end_ranking
+climbed_page:
+    button 25, print_going_on, ladder_go_on
+    end_ranking
+fell_page:
+    button 23, "TRY THIS RUNG AGAIN", new_deal
+    button 25, "SEE THE LADDER", ladder_enter
+    end_ranking
+guided_page:
+    button 23, "CLIMB THE LADDER", ladder_enter
+    button 25, "PLAY THIS GAME AGAIN", guide_enter
+    end_ranking
 
 places:
     string {STAR, " 1ST "}

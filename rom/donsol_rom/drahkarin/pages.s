@@ -1,9 +1,11 @@
-; The screens that are only read: how to play, the credits, and the pause.
+; The screens that are mostly read: how to play, the credits, and the pause.
 
 .include "nes.inc"
 .include "art.inc"
 .include "cells.inc"
 .include "flows.inc"
+.include "guide.inc"
+.include "ladder.inc"
 .include "pad.inc"
 .include "progress.inc"
 .include "rules.inc"
@@ -23,10 +25,16 @@ cards_left: .res 1
 
 .code
 
+.proc learn_enter
+    open_menu Screen::LEARN, learn, title_enter, title_enter
+    load_page_screen
+    rts
+.endproc
+
 ; Each lesson lies between a row of all the cards and a portrait.
 .proc how_to_enter
     set_screen Screen::HOW_TO, update_how_to, draw_how_to
-    load_screen art_table
+    load_screen art_board
     text_area 2, 28
     lda #LESSON_PORTRAIT_COLUMN
     jsr portrait_open
@@ -88,11 +96,12 @@ done:
 .endproc
 
 .proc print_lesson_number
+    print "PAGE "
     ldx lesson
     inx
     txa
     jsr text_add_number
-    print {"/", '0' + LESSON_COUNT}
+    print {" OF ", '0' + LESSON_COUNT}
     rts
 .endproc
 
@@ -110,6 +119,22 @@ done:
     rts
 .endproc
 
+; Which game this is.
+.proc print_game
+    lda guide_step
+    bne guided
+    lda rung
+    beq code
+    jsr ladder_print_rung
+    print ", "
+code:
+    print "DEAL "
+    jmp code_print
+guided:
+    print "YOUR FIRST GAME"
+    rts
+.endproc
+
 .proc quit
     jsr progress_set_aside
     jmp title_enter
@@ -122,52 +147,52 @@ done:
 .endmacro
 
 goal:
-    heading "- THE HOARD -"
-    line  9, "EACH CARD IS WORTH ITS"
-    line 11, "NUMBER. ON YOUR TURN: DRAW,"
+    heading "- THE GOAL -"
+    line  9, "SCORE POINTS BY MATCHING"
+    line 11, "CARDS. ON YOUR TURN: DRAW,"
     line 13, "PLAY, ICE OR SKIP."
     line 15, "WHEN DEATH IS DRAWN, THE"
     line 17, "HIGHEST SCORE WINS."
     end_page
 drawing:
     heading "- DRAW -"
-    line  9, "TAKE THE TOP CARD. A SLOT"
-    line 11, "HOLDS 15. DEATH LIES IN THE"
-    line 13, "RED HALF OF THE PILE."
+    line  9, "TAKE A CARD FROM THE PILE."
+    line 11, "YOUR ROW HOLDS 15. DEATH IS"
+    line 13, "IN THE RED HALF OF THE PILE."
     line 15, "CARDS STILL HELD AT THE END"
     line 17, "SCORE NOTHING."
     end_page
 playing:
     heading "- PLAY -"
-    line  9, "A CARD NEEDS ANOTHER COPY"
-    line 11, "ON THE BOARD, EVEN YOURS."
-    line 13, "IT AND ONE COPY, CHOSEN AT"
-    line 15, "RANDOM, ARE REMOVED. YOU"
-    line 17, "SCORE ITS NUMBER ONCE."
+    line  9, "PLAY A CARD THAT MATCHES"
+    line 11, "ANOTHER, IN ANY ROW. BOTH"
+    line 13, "BURN. YOU SCORE ITS NUMBER."
+    line 15, "IF SEVERAL MATCH, CHANCE"
+    line 17, "PICKS THE ONE THAT BURNS."
     end_page
 icing:
     heading "- ICE -"
-    line  9, "WITH THREE OF A KIND, ONE"
-    line 11, "DESTROYS EVERY OTHER COPY"
-    line 13, "ON THE BOARD AND LEAVES TOO."
-    line 15, "YOU SCORE TWICE ITS NUMBER"
-    line 17, "FOR EACH THAT IT DESTROYED."
+    line  9, "HOLD THREE ALIKE TO ICE ONE."
+    line 11, "IT DESTROYS ALL THAT MATCH,"
+    line 13, "IN EVERY ROW, AND GOES TOO."
+    line 15, "EACH MATCH SCORES DOUBLE:"
+    line 17, "THREE SIXES MAKE 12 + 12."
     end_page
 skipping:
     heading "- SKIP -"
-    line  9, "DO NOTHING. AFTER A FULL"
-    line 11, "ROUND OF SKIPS, THE NEXT"
-    line 13, "PLAYER HAS TO MOVE."
+    line  9, "LET YOUR TURN PASS."
+    line 11, "WHEN EVERYONE HAS SKIPPED,"
+    line 13, "THE NEXT PLAYER MUST MOVE."
     line 15, ""
     line 17, ""
     end_page
 controls:
-    heading "- THE PADS -"
-    line  9, "LEFT, RIGHT: CHOOSE A CARD"
-    line 11, "UP, DOWN: CHOOSE THE MOVE"
-    line 13, "A: MAKE IT"
-    line 15, "B, SELECT: HURRY COMPUTERS"
-    line 17, "EITHER PAD WORKS."
+    heading "- THE BUTTONS -"
+    line  9, "LEFT, RIGHT: PICK A CARD"
+    line 11, "UP, DOWN: PICK A MOVE"
+    line 13, "A: MAKE THE MOVE"
+    line 15, "B, SELECT: HURRY THE RIVALS"
+    line 17, "START: PAUSE"
     end_page
 
 .define LESSONS goal, drawing, playing, icing, skipping, controls
@@ -175,6 +200,16 @@ lessons_low:  .lobytes LESSONS
 lessons_high: .hibytes LESSONS
 .assert * - lessons_high = LESSON_COUNT, error, "LESSON_COUNT is out of date"
 lesson_portraits: .byte 9, DEATH, 7, 6, 2, 11
+
+learn:
+    button 19, "PLAY THE FIRST GAME", guide_enter
+    button 21, "READ THE RULES", how_to_enter
+    button 23, "NOT NOW", title_enter
+    line    5, "- HOW TO PLAY -"
+    line    9, "GRUB THE GOBLIN WILL PLAY"
+    line   11, "A SHORT GAME WITH YOU, AND"
+    line   13, "EACH MOVE IS EXPLAINED."
+    end_page
 
 credits:
     line  5, "* DRAHKARIN *"
@@ -190,11 +225,11 @@ pause:
     button 21, "RESUME", play_resume
     choice 23, theme_print_switch, progress_switch_music
     button 25, "QUIT TO TITLE", quit
-    line  4, "- PAUSED -"
-    line  7, "PLAY: A CARD AND ONE OTHER"
-    line  9, "COPY GO, FOR ITS NUMBER."
-    line 12, "ICE THREE OF A KIND: TWICE"
-    line 14, "THAT FOR EACH OTHER COPY."
-    line 16, "DEATH ENDS THE GAME."
-    line 18, code_print
+    line  3, "- PAUSED -"
+    line  5, print_game
+    line  8, "PLAY BURNS TWO ALIKE, AND"
+    line 10, "SCORES THEIR NUMBER ONCE."
+    line 13, "ICE NEEDS THREE ALIKE, AND"
+    line 15, "EACH MATCH SCORES DOUBLE."
+    line 18, "DEATH ENDS THE GAME."
     end_page

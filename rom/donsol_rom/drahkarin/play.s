@@ -2,6 +2,7 @@
 
 .include "nes.inc"
 .include "bounds.inc"
+.include "guide.inc"
 .include "main.inc"
 .include "pad.inc"
 .include "progress.inc"
@@ -114,6 +115,9 @@ done:
     bne choose_card
     rts
 confirm:
+    jsr guide_allows
+    bne not_now
+    jsr guide_note_move
     lda action
     sta move_action
     lda cursor
@@ -121,6 +125,9 @@ confirm:
     ldx fast
     lda paces,x
     jmp move
+not_now:
+    play_effect EFFECT_REFUSE
+    rts
 choose_action:
     clc
     adc action

@@ -1,9 +1,14 @@
 ; Saves the set-up, the game under way and the records. `saved` is a copy of them in the console's
 ; RAM. Each change to it books a chore, which writes it to battery RAM in the next frame. The pile
 ; is not saved, since its deal code deals it again.
+;
+; The ladder has a part of its own, which is written before the game's. It names its game by the
+; deal code, so a power cut between the two writes cannot make another game count for a rung.
 
 .include "nes.inc"
 .include "deal_code.inc"
+.include "guide.inc"
+.include "ladder.inc"
 .include "main.inc"
 .include "progress.inc"
 .include "random.inc"
@@ -16,10 +21,10 @@
 .export game_init
 
 PART = 0
+LADDER_PART = 1
 VERSION = 1
 ALL_PARTS = $FF
 FEWEST = 2                      ; seats or decks
-SETUP_SIZE = MOST_SEATS + 2
 .assert seat_kinds = seats + 1 && decks = seats + SETUP_SIZE - 1, lderror, "they are copied as one"
 
 .enum Status
@@ -51,6 +56,14 @@ best_ice:         .res 2
 SAVED_SIZE = * - saved
 .assert SAVED_SIZE = 129, error, "another layout needs another VERSION"
 
+saved_ladder:
+rungs_won:        .res 1
+saved_rung:       .res 1                ; of the game last begun, or 0 if it was not the ladder's
+rung_code:        .res 4                ; that game's deal code
+LADDER_SIZE = * - saved_ladder
+
+parts_loaded:     .res 1                ; bit n is for part n
+
 .segment "KEPT"
 has_booted: .res 1              ; 0 after power-on, and 1 after Reset
 
@@ -76,13 +89,21 @@ has_booted: .res 1              ; 0 after power-on, and 1 after Reset
     load_address parts
     jsr save_survey
     jsr load
-    bcc understood
     lda save_readable
     ora save_unreadable
     beq understood
+    tax
+    lda parts_loaded
+    lsr
+    bcc ask                     ; without part 0, all else is strange
+    bne understood
+    txa
+    and #1 << LADDER_PART
+    beq understood
+ask:
     lda #1
     sta has_booted
-    jsr progress_restore_setup
+    jsr progress_leave_game
     jmp unreadable_enter
 understood:
     lda #0
@@ -105,13 +126,27 @@ title:
     copy_back deal_code, saved_code, 4
     jsr play_deal
     each_variable copy_back
+    ldx #3
+compare_codes:
+    lda deal_code,x
+    cmp rung_code,x
+    bne resume
+    dex
+    bpl compare_codes
+    lda saved_rung
+    sta rung
+resume:
     lda #Status::UNDER_WAY
     jsr change_status
     jmp play_enter
 .endproc
 
-; Clobbers: A
+; The first game leaves the saved one as it is. Clobbers: A
 .proc progress_set_aside
+    lda guide_step
+    beq set_aside
+    rts
+set_aside:
     lda #Status::SET_ASIDE
 .endproc
 .assert * = change_status, error, "progress_set_aside falls through"
@@ -140,9 +175,19 @@ title:
     jmp book_write
 .endproc
 
-; A game that was continued may have had another. Clobbers: A, X
-.proc progress_restore_setup
+; Goes back to the chosen set-up, with no code, no rung and no guide. Clobbers: A, X
+.proc progress_leave_game
     copy_back seats, chosen_setup, ::SETUP_SIZE
+    lda #0
+    sta rung
+    sta guide_step
+    jmp code_forget
+.endproc
+
+; Out: Z set if no game has been begun since the save was new. Clobbers: A
+.proc progress_is_fresh
+    lda status
+    .assert Status::NO_GAME = 0, error, "LDA tests for it"
     rts
 .endproc
 
@@ -158,11 +203,23 @@ done:
     rts
 .endproc
 
-; Starts the game of deal_code and the set-up.
+; Starts the game of deal_code, the set-up and `rung`.
 .proc progress_begin_game
     play_effect EFFECT_START
+    lda rung
+    ora saved_rung
+    beq deal
+    lda rung
+    sta saved_rung
+    copy_bytes deal_code, rung_code, 4
+    jsr write                   ; a ladder with no part 0 would count as damage
+    jsr write_ladder
+deal:
     jsr play_deal
+    lda rung
+    bne begin
     jsr progress_note_setup
+begin:
     lda #Status::UNDER_WAY
     sta status
     jsr progress_note_move
@@ -171,7 +228,10 @@ done:
 
 ; Call it after each move that is made. Clobbers: A
 .proc progress_note_move
+    lda guide_step
+    bne done
     book_chore write_move
+done:
     rts
 .endproc
 
@@ -183,6 +243,10 @@ done:
     bne write
     lda #Status::OVER
     sta status
+    lda rung
+    beq write
+    jsr ladder_climb
+    jsr write_ladder
 .endproc
 .assert * = write, error, "write_move falls through"
 
@@ -192,8 +256,30 @@ done:
     rts
 .endproc
 
-; Out: carry set, and no game or records, if there is no save that can be used.
+.proc write_ladder
+    lda #LADDER_PART
+    with_part save_write, saved_ladder, ::LADDER_SIZE, ::VERSION
+    rts
+.endproc
+
+; A part that cannot be used is left as on a new cartridge. Out: parts_loaded.
 .proc load
+    lda #0
+    sta parts_loaded
+    lda #LADDER_PART
+    with_part save_read, saved_ladder, ::LADDER_SIZE, ::VERSION
+    bcs no_ladder
+    lda #RUNGS
+    cmp rungs_won
+    bcc no_ladder
+    cmp saved_rung
+    bcc no_ladder
+    lda #1 << LADDER_PART
+    sta parts_loaded
+    bne load_game
+no_ladder:
+    jsr clear_ladder
+load_game:
     lda #PART
     with_part save_read, saved, ::SAVED_SIZE, ::VERSION
     bcs none
@@ -201,11 +287,35 @@ done:
     bcs none
     lda chosen_music_off
     sta music_off
+    inc parts_loaded
     rts
 none:
-    jsr clear
-    sec
+    jmp clear
+.endproc
+
+.proc clear_ladder
+    ldx #LADDER_SIZE
+    lda #0
+next_byte:
+    sta saved_ladder-1,x
+    dex
+    bne next_byte
     rts
+.endproc
+
+; Keeps the parts that could be loaded. Clobbers: A, X, Y
+.proc progress_erase_unreadable
+    lda parts_loaded
+    beq progress_erase
+    lda #0
+    sta save_read_only
+    jsr load                    ; as in game_init
+    jsr next_frame
+    jsr write
+    lda parts_loaded
+    ora #1 << PART
+    eor #ALL_PARTS
+    jmp save_erase_parts
 .endproc
 
 ; The write leaves a header, by which save_survey knows the RAM as this game's. Clobbers: A, X, Y
@@ -215,6 +325,7 @@ none:
     jsr write
     lda #ALL_PARTS
     jsr save_erase_parts
+    jsr clear_ladder
     lda music_off
     beq clear
     jsr theme_switch
@@ -229,8 +340,8 @@ next_byte:
     sta saved-1,x
     dex
     bne next_byte
-    copy_bytes first_setup, chosen_setup, ::SETUP_SIZE
-    copy_bytes first_setup, saved_setup, ::SETUP_SIZE
+    copy_bytes progress_first_setup, chosen_setup, ::SETUP_SIZE
+    copy_bytes progress_first_setup, saved_setup, ::SETUP_SIZE
     rts
 .endproc
 
@@ -266,9 +377,11 @@ done:
 .rodata
 parts:
     .byte VERSION, SAVED_SIZE
-    .res 2 * (SAVE_PARTS - 1), 0
+    .byte VERSION, LADDER_SIZE
+    .res 2 * (SAVE_PARTS - 2), 0
 
-first_setup: .byte FEWEST, Kind::PERSON, Kind::LEVEL_1, Kind::LEVEL_1, Kind::LEVEL_1, FEWEST
+progress_first_setup:
+    .byte FEWEST, Kind::PERSON, Kind::LEVEL_1, Kind::LEVEL_1, Kind::LEVEL_1, FEWEST
 limits:
     setup_limits
     .byte 2, Status::COUNT

@@ -28,9 +28,8 @@
     rts
 .endproc
 
-; The game has one part, so none of such a save was readable.
 .proc erase_unreadable
-    jsr progress_erase
+    jsr progress_erase_unreadable
     jmp title_enter
 .endproc
 

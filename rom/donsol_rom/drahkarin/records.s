@@ -3,6 +3,7 @@
 .include "nes.inc"
 .include "art.inc"
 .include "flows.inc"
+.include "ladder.inc"
 .include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
@@ -149,7 +150,7 @@ done:
 
 .proc erase
     jsr progress_erase
-    jsr progress_restore_setup
+    jsr progress_leave_game
     jmp show_records
 .endproc
 
@@ -164,13 +165,22 @@ done:
 
 .repeat LEVELS, level
     .proc .ident(.sprintf("print_level%d", level))
-        print {"LEVEL ", '1' + level, ": WON "}
+        lda #level
+        print_from rivals
         print_word games_won + 2 * level
         print " OF "
         print_word games_played + 2 * level
         rts
     .endproc
 .endrepeat
+
+.proc print_ladder
+    print "LADDER: "
+    lda rungs_won
+    jsr text_add_number
+    print {" OF ", '0' + RUNGS, " RUNGS"}
+    rts
+.endproc
 
 .proc print_best_score
     print "BEST SCORE: "
@@ -185,20 +195,26 @@ done:
 .endproc
 
 .rodata
+rivals:
+    string "GOBLINS: WON "
+    string "IMPS: WON "
+    string "MAGES: WON "
+
 records:
-    button 22, "BACK", title_enter
-    button 24, "ERASE SAVE", ask_to_erase
+    button 24, "BACK", title_enter
+    button 26, "ERASE SAVE", ask_to_erase
     line    4, "- RECORDS -"
+    line    7, print_ladder
     .repeat LEVELS, level
-        line 8 + 2 * level, .ident(.sprintf("print_level%d", level))
+        line 10 + 2 * level, .ident(.sprintf("print_level%d", level))
     .endrepeat
-    line   15, print_best_score
-    line   17, print_best_ice
-    line   20, ""
+    line   17, print_best_score
+    line   19, print_best_ice
+    line   22, ""
     end_page
 
 erase_page:
-    button 22, "NO, KEEP", show_records
-    button 24, "YES, ERASE", erase
-    line   20, "ERASE GAME AND RECORDS"
+    button 24, "NO, KEEP", show_records
+    button 26, "YES, ERASE", erase
+    line   22, "ERASE THESE AND YOUR GAME"
     end_page

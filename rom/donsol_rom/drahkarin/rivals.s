@@ -10,18 +10,49 @@ seat: .res 1
 
 .code
 
-; Such as "GRUB LEVEL 1". In: X = a seat. Clobbers: A, X, Y
+; Such as "GRUB: GOBLIN *". In: X = a seat. Clobbers: A, X, Y
 .proc seat_print
     jsr seat_print_name
+    print ": "
     ldx seat
+.endproc
+.assert * = seat_print_kind, error, "seat_print falls through"
+
+; With a star for each level. In: X = a seat. Clobbers: A, X, Y
+.proc seat_print_kind
     lda seat_kinds,x
     print_from kinds
     rts
 .endproc
 
+; In: X = a seat. Out: Z set if it is the only person's. Clobbers: A, Y
+.proc seat_is_you
+    stx seat
+    lda seat_kinds,x
+    bne done
+    ldy seats
+next_seat:
+    dey
+    bmi alone
+    cpy seat
+    beq next_seat
+    lda seat_kinds,y
+    bne next_seat
+    lda #1
+done:
+    rts
+alone:
+    lda #0
+    rts
+.endproc
+
 ; Four characters at the most. In: X = a seat. Clobbers: A, X, Y
 .proc seat_print_name
-    stx seat
+    jsr seat_is_you
+    bne named
+    print "YOU"
+    rts
+named:
     lda seat_kinds,x
     asl
     asl
@@ -54,4 +85,7 @@ names:
     four_names "GARM", "BRAK", "REX", "ASH"
     four_names "ORM", "YSA", "VEIL", "RIME"
 kinds:
-    four_names " PERSON", " LEVEL 1", " LEVEL 2", " LEVEL 3"
+    string "PERSON"
+    string {"GOBLIN ", STAR}
+    string {"IMP ", STAR, STAR}
+    string {"FROST MAGE ", STAR, STAR, STAR}

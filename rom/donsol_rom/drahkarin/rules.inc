@@ -15,6 +15,7 @@ PILE_SIZE  = MOST_DECKS * COPIES_A_DECK * TYPES
 SLOT_SIZE  = 15
 OPENING_CARDS = 3
 ICE_NEEDS  = 3
+SETUP_SIZE = MOST_SEATS + 2     ; seats, seat_kinds and decks
 SEAT_BYTES = 16                 ; of `held`
 
 .enum Kind

@@ -2,7 +2,7 @@
 
 .include "main.inc"
 
-.global credits_enter, death_enter, how_to_enter, pause_enter, play_deal, play_enter
+.global credits_enter, death_enter, learn_enter, pause_enter, play_deal, play_enter
 .global play_resume, records_enter, replace_enter, setup_enter, title_enter, title_start_game
 .global unreadable_enter
 
@@ -22,4 +22,7 @@
     SOUND_TEST
     REPLACE
     UNREADABLE
+    LADDER
+    CROWN                       ; the end of the ladder
+    LEARN                       ; the choice of the first game or the rules
 .endenum

@@ -106,7 +106,7 @@ done:
     bcs unused
     jmp seat_print
 unused:
-    print "-"
+    print "EMPTY SEAT"
     rts
 .endproc
 
@@ -115,7 +115,7 @@ unused:
     beq none
     jmp code_print
 none:
-    print "TYPE A CODE"
+    print "TYPE A DEAL CODE"
     rts
 .endproc
 
@@ -131,14 +131,14 @@ setup:
     button CODE_ROW, print_code, type_code
     choice 21, theme_print_switch, progress_switch_music
     line    4, "- SET-UP -"
-    line   24, "SELECT:SOUND TEST"
-    line   25, "START:PLAY   B:BACK"
+    line   24, "SELECT: SOUND TEST"
+    line   26, "START: PLAY   B: BACK"
     end_page
 
 code_page:
     line CODE_ROW, code_print
     line 17, ""
     line 21, ""
-    line 24, ""
-    line 25, "START:PLAY A:KEEP B:CANCEL"
+    line 24, "A: KEEP CODE   B: CANCEL"
+    line 26, "START: PLAY THIS DEAL"
     end_page

@@ -7,14 +7,11 @@
 .include "screens.inc"
 .include "table.inc"
 
-.zeropage
-seats_above: .res 1
-
 .code
 
 ; Clobbers: A, X, Y
 .proc table_load
-    load_screen art_table
+    load_screen art_board
     jsr motion_stop
     jsr cards_redraw_all
     jsr figures_open
@@ -23,20 +20,24 @@ seats_above: .res 1
 .endproc
 .assert * = table_show_move, error, "table_load falls through"
 
-; All but the cards, which change when the move's motion reaches them. Clobbers: A, X
+; All but the cards, which change when the move's motion reaches them. Clobbers: A, X, Y
 .proc table_show_move
     lda #ALL_FIELDS
     sta pile_is_stale
     jsr words_redraw
+    lda seats
+    sta counts_left
 .endproc
 .assert * = table_show_selection, error, "table_show_move falls through"
 
-; The portrait is of the card under the cursor, or else of the last move's. Clobbers: A, X
+; The portrait is of the card under the cursor, or else of the move that matters most.
+; Clobbers: A, X, Y
 .proc table_show_selection
     lda #SELECTION_FIELDS
     sta figures_are_stale
     jsr words_redraw
-    lda log_cards
+    jsr news_headline
+    lda log_cards,x
     ldx action
     .assert Action::PLAY = 1 && Action::ICE = 2, error, "they are a range"
     dex
@@ -55,24 +56,48 @@ store:
     jsr motion_draw
     jsr cards_draw
     jsr words_draw
+    jsr counts_draw
     jsr pile_picture_draw
     jmp portrait_draw
 .endproc
 
-; In: X = a seat. Out: A = the top of its stacks, in pixels. Clobbers: Y
-.proc table_stack_y
+; In: A = a card. Out: A = the left of its column, in pixels of the screen.
+.proc table_stack_x
+    .repeat 4
+        asl
+    .endrepeat
+    adc #(GRID_COLUMN - 2) * 8 - TABLE_SCROLL
+    rts
+.endproc
+
+; In: X = a seat. Out: A = the top of its row, in pixels. Clobbers: Y
+.proc table_seat_y
+    lda seat_tops,x
     ldy seats
-    lda #GRID_ROW * 8
-    stx seats_above
-    clc
-add_seat:
-    dec seats_above
-    bmi done
-    adc seat_pitches - 2,y
-    jmp add_seat
+    cpy #2
+    bne done
+    lda seat_tops_for_two,x
 done:
     rts
 .endproc
 
+; In: X = a seat. Out: A = the top of its front cards, in pixels. Clobbers: Y
+.proc table_stack_y
+    jsr table_seat_y
+    cpy #2
+    bne done
+    clc
+    adc #16                     ; a second copy shows behind
+done:
+    rts
+.endproc
+
+.macro tops pitch
+    .repeat ::MOST_SEATS, seat
+        .byte GRID_ROW * 8 + pitch * seat
+    .endrepeat
+.endmacro
+
 .rodata
-seat_pitches: .byte 64, 48, 32  ; with two, three and four seats
+seat_tops:         tops 32
+seat_tops_for_two: tops 48

@@ -1,8 +1,8 @@
-; The stacks on the felt. A move touches one type of card, so the unit of drawing is that type's
-; column: eight blocks of 16×16 pixels, each with its own palette.
+; The stacks on the cloth. A move touches one type of card, so the unit of drawing is that type's
+; column: up to eight blocks of 16×16 pixels, each with its own palette.
 ;
-; A card is a block and a half tall, and the other half counts the copies. With two seats there is
-; room to fan three copies out, and those underneath show only their upper block.
+; A card is a block and a half tall. The other half is a black shelf, which runs under the whole
+; row and counts the copies. With two seats, a second copy shows its upper block behind the first.
 
 .include "nes.inc"
 .include "art.inc"
@@ -15,16 +15,12 @@
 BLOCKS = 8
 ROWS = 2 * BLOCKS
 COLUMN_UNITS = 2 * (ROWS + VRAM_ENTRY_UNITS) + BLOCKS * (1 + VRAM_ENTRY_UNITS)
-MOST_FANNED = 3
-NO_SEAT = $FF
 
-.enum Felt
-    POCKET_TOP
-    POCKET_END
-    POCKET_END_AND_SEAM
-    PLAIN
-    SEAM
-    RAIL
+; What a block is to its seat, and the cell of the picture "cloth" that it shows with no card.
+.enum Part
+    BEHIND
+    UPPER
+    LOWER
 .endenum
 
 .zeropage
@@ -65,16 +61,6 @@ alone:
     rts
 .endproc
 
-; In: A = the copies in a stack. Out: A = how many of them are drawn. Clobbers: X
-.proc cards_shown_of
-    ldx seats
-    cmp most_shown - 2,x
-    bcc done
-    lda most_shown - 2,x
-done:
-    rts
-.endproc
-
 ; Clobbers: A, X, Y
 .proc cards_draw
     lda next_card
@@ -90,7 +76,8 @@ done:
     adc #GRID_COLUMN - 2
     sta cell_column
     choose_cell , 2, 2
-    lda #BLOCKS - 1
+    ldx seats
+    lda last_blocks - 2,x
     sta block
 next_block:
     lda block
@@ -101,9 +88,17 @@ next_block:
     jsr cell_paint
     dec block
     bpl next_block
-    lda #ROWS
+    ldx seats
+    lda last_blocks - 2,x
+    asl
+    adc #2
     sta cell_rows
+    lda #1
+    sta cell_columns
     store_address tiles, cell_tiles
+    jsr cell_draw
+    inc cell_column
+    store_address tiles + ROWS, cell_tiles
     jmp cell_draw
 done:
     rts
@@ -111,20 +106,21 @@ done:
 
 ; Fills the block's part of `tiles`. Out: X = its palette.
 .proc compose_block
+    ldy block
     lda seats
-    .repeat 3
-        asl
-    .endrepeat
-    adc block
+    cmp #2
+    bne find_stack
+    tya
+    ora #BLOCKS
     tay
-    ldx block_seats - 2 * BLOCKS,y
-    bmi felt
+find_stack:
+    ldx block_seats,y
     jsr choose_stack
+    ldx block_parts,y
     lda copies
-    beq felt
-    jsr cards_shown_of
-    cmp block_depths - 2 * BLOCKS,y
-    bcc felt
+    cmp copies_needed,x
+    bcc empty
+    cpx #Part::LOWER
     beq card_end
     jsr find_card
     ldy #0
@@ -142,9 +138,9 @@ card_palette:
     ldy cell
     ldx art_cards_palettes,y
     rts
-felt:
-    lda block_felts - 2 * BLOCKS,y
-    jmp compose_felt
+empty:
+    txa
+    jmp compose_cloth
 .endproc
 
 ; In: X = a seat. Out: cell, copies. Clobbers: A, X
@@ -224,14 +220,14 @@ store:
     rts
 .endproc
 
-; In: A = a Felt. Out: X = its palette.
-.proc compose_felt
+; In: A = a Part. Out: X = its palette.
+.proc compose_cloth
     sta cell
     asl
     tay
-    lda art_felt,y
+    lda art_cloth,y
     sta source
-    lda art_felt+1,y
+    lda art_cloth+1,y
     sta source+1
     lda block
     asl
@@ -242,27 +238,22 @@ store:
         sta tiles + tile / 2 * ROWS + (tile & 1),x
     .endrepeat
     ldy cell
-    ldx art_felt_palettes,y
+    ldx art_cloth_palettes,y
     rts
 .endproc
 
 .rodata
-; These have an entry, or a row, for two, three and four seats.
-most_shown: .byte MOST_FANNED, 1, 1
+last_blocks:   .byte 5, 5, BLOCKS - 1   ; with two, three and four seats
+copies_needed: .byte 2, 1, 1            ; for each Part to show a card
+
+; These have a row for three or four seats, and then one for two.
 block_seats:
-    .byte 0, 0, 0, 0, 1, 1, 1, 1
-    .byte 0, 0, NO_SEAT, 1, 1, NO_SEAT, 2, 2
     .byte 0, 0, 1, 1, 2, 2, 3, 3
-block_depths:                   ; how far down its seat's stack each is
-    .byte 0, 1, 2, 3, 0, 1, 2, 3
-    .byte 0, 1, 0, 0, 1, 0, 0, 1
-    .byte 0, 1, 0, 1, 0, 1, 0, 1
-block_felts:
-    .byte Felt::POCKET_TOP, Felt::POCKET_END, Felt::PLAIN, Felt::SEAM
-    .byte Felt::POCKET_TOP, Felt::POCKET_END, Felt::PLAIN, Felt::SEAM
-    .byte Felt::POCKET_TOP, Felt::POCKET_END, Felt::RAIL
-    .byte Felt::POCKET_TOP, Felt::POCKET_END, Felt::RAIL
-    .byte Felt::POCKET_TOP, Felt::POCKET_END
-    .repeat 4
-        .byte Felt::POCKET_TOP, Felt::POCKET_END_AND_SEAM
+    .byte 0, 0, 0, 1, 1, 1
+block_parts:
+    .repeat MOST_SEATS
+        .byte Part::UPPER, Part::LOWER
+    .endrepeat
+    .repeat 2
+        .byte Part::BEHIND, Part::UPPER, Part::LOWER
     .endrepeat

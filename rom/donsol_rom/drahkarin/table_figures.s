@@ -1,4 +1,4 @@
-; The table's sprites that stand still: the faces, the top of the pile, the pointer, the cursor,
+; The table's sprites that stand still: the faces, the top of the pile, the pointers, the cursor,
 ; and a mark on each stack that the selected move could take a copy from.
 
 .include "nes.inc"
@@ -9,9 +9,11 @@
 .include "table.inc"
 
 POINTER_RIGHT = 1
-POINTER_X = 70
+MENU_POINTER_X = 63
+TURN_POINTER_X = GRID_COLUMN * 8 - TABLE_SCROLL - 9
+FACE_X = PLATE_COLUMN * 8 - TABLE_SCROLL + 3
 LAYER_HEIGHT = 2
-PILE_BOTTOM = (PANEL_ROW + 4) * 8
+PILE_BOTTOM = (PILE_ROW + 4) * 8
 
 .enum Token
     LID
@@ -31,13 +33,11 @@ seat:              .res 1
     ldx seats
     dex
     stx seat
-    lda #PLATE_COLUMN * 8
+    lda #FACE_X
     sta sprite_x
 next_face:
     ldx seat
-    jsr table_stack_y
-    clc
-    adc #8                      ; under the name
+    jsr table_seat_y
     sta sprite_y
     jsr face_add
     dec seat
@@ -72,6 +72,12 @@ next_face:
     bne done
     jsr add_lid
     ldx turn
+    jsr table_stack_y
+    ora #8
+    sta sprite_y
+    ldy #POINTER_RIGHT
+    add_sprite art_pointers, TURN_POINTER_X
+    ldx turn
     lda seat_kinds,x
     ora motion_left
     beq add_selection
@@ -81,13 +87,13 @@ done:
 
 .proc add_selection
     lda action
-    .repeat 3
+    .repeat 4
         asl
     .endrepeat
     adc #PANEL_ROW * 8
     sta sprite_y
     ldy #POINTER_RIGHT
-    add_sprite art_pointers, POINTER_X
+    add_sprite art_pointers, MENU_POINTER_X
     ldx action
     stx move_action
     dex
@@ -96,10 +102,7 @@ done:
     lda cursor
     beq done
     sta move_card
-    .repeat 4
-        asl
-    .endrepeat
-    adc #(GRID_COLUMN - 2) * 8
+    jsr table_stack_x
     sta sprite_x
     lda turn
     sta seat
@@ -148,14 +151,6 @@ unmarked:
     tax
     lda held,x
     tay
-    jsr cards_shown_of
-    .repeat 4
-        asl
-    .endrepeat
-    adc sprite_y
-    sec
-    sbc #16
-    sta sprite_y
     rts
 .endproc
 
@@ -173,6 +168,6 @@ unmarked:
     bcc add
     ldy #Token::DEADLY_LID
 add:
-    add_sprite art_tokens, PILE_COLUMN * 8
+    add_sprite art_tokens, PILE_X
     rts
 .endproc

@@ -16,7 +16,7 @@ FLIGHT_FRAMES = 16
 BURN_FRAMES = 32
 FROST_FRAMES = 48
 FLAKES = 16
-PORTRAIT_X = (PORTRAIT_COLUMN + 2) * 8
+PORTRAIT_X = (PORTRAIT_COLUMN + 2) * 8 - TABLE_SCROLL
 FLIGHT_Y = PANEL_ROW * 8
 USUAL_SKY = $FF
 
@@ -50,6 +50,8 @@ flakes_y:    .res FLAKES
 .proc motion_stop
     lda #USUAL_SKY
     sta sky
+    lda #TABLE_SCROLL
+    sta display_scroll_x
     lda #0
     sta motion_left
     sta flash_cell
@@ -76,10 +78,7 @@ free:
     sta flyer_y
     lda log_cards
     sta card
-    .repeat 4
-        asl
-    .endrepeat
-    adc #(GRID_COLUMN - 2) * 8
+    jsr table_stack_x
     sta target_x
     ldx log_seats
     lda event
@@ -99,6 +98,7 @@ done:
     lda #0
     sta motion_left
     sta flash_cell
+    lda #TABLE_SCROLL
     sta display_scroll_x
     lda card
     jmp cards_redraw_column
@@ -161,11 +161,12 @@ next_axis:
 
 ; The flakes fly out from the crystal, each on its own heading, while the table shakes.
 .proc blow
-    ldx #0
+    ldx #TABLE_SCROLL
     lda motion_left
     cmp #FROST_FRAMES / 2
     bcc shaken
     and #2
+    eor #TABLE_SCROLL
     tax
 shaken:
     stx display_scroll_x
@@ -269,7 +270,7 @@ done:
 .rodata
 ; By Event: a draw, a play and an ice.
 aftermath_frames: .byte 0, BURN_FRAMES, FROST_FRAMES
-starts_x:         .byte (PILE_COLUMN + 1) * 8, PLATE_COLUMN * 8, PORTRAIT_X
+starts_x:         .byte PILE_X + 8, PLATE_COLUMN * 8, PORTRAIT_X
 flyers:           .byte Effect::BACK, Effect::FIREBALL, Effect::CRYSTAL
 flicker_masks:    .byte 0, 1, 1
 

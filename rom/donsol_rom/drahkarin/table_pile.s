@@ -68,12 +68,12 @@ done:
 split:
     pha
     txa
-    ldx #PANEL_ROW
+    ldx #PILE_ROW
     jsr draw_half
     pla
     clc
     adc #FIRST_RED_CELL
-    ldx #PANEL_ROW + ART_PILE_ROWS
+    ldx #PILE_ROW + ART_PILE_ROWS
     jmp draw_half
 done:
     rts

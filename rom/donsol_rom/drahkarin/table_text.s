@@ -1,22 +1,32 @@
 ; Draws the text on the table. Each field is one line with its own place, printed from the left.
+; Lines are two rows apart, so that none touches the next.
 
 .include "nes.inc"
 .include "bounds.inc"
+.include "guide.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "table.inc"
 .include "text.inc"
 .include "vram.inc"
 
-HEADING_WIDTH = 22
+NEWS_COLUMN = 2
+NEWS_WIDTH = 30
+HELP_ROW = PANEL_ROW - 2
 ACTIONS_COLUMN = 10
-ACTIONS_WIDTH = 12
-LOG_COLUMN = 9
-LOG_WIDTH = 21
-PLATE_WIDTH = 6
-FACE_WIDTH = 3
+ACTIONS_WIDTH = 16
+PILE_COUNT_COLUMN = 24
+NAME_COLUMN = PLATE_COLUMN + 4  ; beside the face
+NAME_WIDTH = 4
+
+; The tables that have a field: one bit for each number of seats.
+FOR_TWO   = 1 << 2
+FOR_THREE = 1 << 3
+FOR_FOUR  = 1 << 4
+FOR_ALL   = FOR_TWO | FOR_THREE | FOR_FOUR
 
 .struct Field
+    tables  .byte
     row     .byte
     column  .byte
     width   .byte
@@ -78,8 +88,13 @@ done:
 .endproc
 
 ; A plate's rows count from the top of its seat.
-; In: X = a field's offset. Out: carry set if it is for a seat that is not in the game.
+; In: X = a field's offset. Out: carry set if this table does not have it.
 .proc choose_field
+    ldy seats
+    lda table_bits - 2,y
+    and fields+Field::tables,x
+    sec
+    beq done
     lda fields+Field::routine,x
     sta routine
     lda fields+Field::routine+1,x
@@ -93,13 +108,13 @@ done:
     cpx #<(plates - fields)
     bcc done
     tax
-    jsr table_stack_y
+    jsr table_seat_y
     .repeat 3
         lsr
     .endrepeat
     adc row
     sta row
-    cpx seats
+    clc
 done:
     rts
 .endproc
@@ -109,26 +124,13 @@ done:
     jmp (routine)
 .endproc
 
-.proc print_heading
-    lda refusal
-    beq not_refused
-    print_from refusals - 2 * Event::REFUSED_FULL
-    rts
-not_refused:
-    lda portrait_wanted
-    cmp #DEATH
-    beq card
-    ldx action
-    dex
-    cpx #2                      ; PLAY or ICE
-    bcc card
-    ldx turn
-    jsr seat_print_name
-    print " TO MOVE"
-    rts
-card:
-    print_from card_names
-    rts
+; The first game's guide speaks in place of the news. In: X = a move of the log.
+.proc print_news
+    jsr guide_is_speaking
+    bcs guide
+    jmp news_print
+guide:
+    jmp guide_print_line
 .endproc
 
 ; In: X = an Action. While a computer is to move, these lines say how to hurry it.
@@ -151,18 +153,31 @@ person:
     jsr judge_line
     bcc allowed
     ink DIM
+    jmp any_card
 allowed:
+    lda points
+    ora points+1
+    bne scores
+    lda move_action
+    bne any_card
+    jsr pile_death_zone
+    cmp pile_count
+    bcc any_card
+    print "DRAW, RISK DEATH"
+    rts
+any_card:
     lda move_action
     print_from actions
     ink PLAIN
+    rts
+scores:
+    lda move_action
+    print_from verbs - 2 * Action::PLAY
+    lda cursor
+    jsr text_add_number
     lda points
-    sta text_word
     ldx points+1
-    stx text_word+1
-    ora text_word+1
-    beq done
-    print " +"
-    jmp print_points
+    jmp news_print_points
 .endproc
 
 ; While the cursor is away, a line is about any card, and names no points.
@@ -190,180 +205,77 @@ found:
     rts
 .endproc
 
-; In: text_word.
-.proc print_points
-    jsr text_add_word
-    print " PTS"
+.proc print_pile
+    ldx pile_count
+    cpx #100
+    bcs count
+    lda #1
+    cpx #10
+    bcs align
+    lda #2
+align:
+    jsr text_pad
+count:
+    lda pile_count
+    jsr text_add_number
+    print " LEFT"
     rts
 .endproc
 
-.proc print_pile
-    lda screen
-    cmp #Screen::PLAYING
-    bne count
-    jsr pile_death_zone
-    cmp pile_count
-    bcc count
-    print "DEATH IS NEAR!"
-count:
-    lda #PILE_COLUMN + 1 - LOG_COLUMN
-    jsr text_pad
-    lda pile_count
+; In: X = a seat.
+.proc print_count
+    ldy seat_offsets,x
+    lda held,y
+    jsr text_add_number
+    print " OF "
+    lda #SLOT_SIZE
     jmp text_add_number
 .endproc
 
-; In: X = a move of the log.
-.proc print_move
-    lda log_events,x
-    .assert NO_EVENT = Event::REFUSED_FULL, error, "the verbs end there"
-    cmp #NO_EVENT
-    beq done
-    lda log_seats,x
-    tax
-    jsr seat_print_name
-    ldx number
-    lda log_events,x
-    print_from verbs
-    ldx number
-    lda log_events,x
-    cmp #Event::SKIPPED
-    bcs done
-    lda log_cards,x
-    jsr text_add_number
-    ldx number
-    lda log_events,x
-    cmp #Event::PLAYED
-    beq played
-    bcs iced
-done:
-    rts
-played:
-    print " ON "
-    ldy number
-    ldx log_details_low,y
-    jmp seat_print_name
-iced:
-    print ": "
-    ldx number
-    lda log_details_low,x
-    sta text_word
-    lda log_details_high,x
-    sta text_word+1
-    jmp print_points
-.endproc
-
-; In: X = a seat. Out: carry set if its score is too wide to stand beside its face.
-.proc has_four_digits
-    lda scores_low,x
-    cmp #<1000
-    lda scores_high,x
-    sbc #>1000
-    rts
-.endproc
-
-; In: X = a seat. A score of four digits takes the name's place.
-.proc print_name
-    jsr has_four_digits
-    bcc name
-    jsr score_print
-    jmp mark_turn
-name:
-    jsr seat_print_name
-mark_turn:
-    lda number
-    cmp turn
-    bne done
-    lda #PLATE_WIDTH - 2
-    jsr text_pad
-    lda #'<'
-    jmp text_add_character
-done:
-    rts
-.endproc
-
-; In: X = a seat.
-.proc print_level
-    lda seat_kinds,x
-    print_from stars
-    rts
-.endproc
-
-; In: X = a seat.
-.proc print_score
-    jsr has_four_digits
-    bcs done
-    jmp score_print
-done:
-    rts
-.endproc
-
-.macro field row, column, width, routine, number
-    .byte row, column, width, number
+.macro field tables, row, column, width, routine, number
+    .byte tables, row, column, width, number
     .addr routine
 .endmacro
 
 .rodata
+table_bits: .byte FOR_TWO, FOR_THREE, FOR_FOUR
+
 ; Those that follow the selection come first.
 fields:
-    field PANEL_ROW - 1, PORTRAIT_COLUMN, HEADING_WIDTH, print_heading, 0
-    .repeat Action::COUNT, line
-        field PANEL_ROW + line, ACTIONS_COLUMN, ACTIONS_WIDTH, print_action, line
+    field FOR_ALL, HELP_ROW, NEWS_COLUMN, NEWS_WIDTH, news_print_help, 0
+    .repeat Action::SKIP, line
+        field FOR_ALL, PANEL_ROW + 2 * line, ACTIONS_COLUMN, ACTIONS_WIDTH, print_action, line
     .endrepeat
-    field PANEL_ROW + 4, LOG_COLUMN, LOG_WIDTH, print_pile, 0
-    .repeat LOG_SIZE, age
-        field PANEL_ROW + 7 - age, LOG_COLUMN, LOG_WIDTH, print_move, age
+    field FOR_ALL, PANEL_ROW + 6, ACTIONS_COLUMN, 4, print_action, Action::SKIP
+    field FOR_ALL, PANEL_ROW + 6, PILE_COUNT_COLUMN, 8, print_pile, 0
+    .repeat 2, age
+        field FOR_TWO | FOR_THREE, HELP_ROW - 2 - 2 * age, NEWS_COLUMN, NEWS_WIDTH, print_news, age
     .endrepeat
 plates:
     .repeat MOST_SEATS, seat
-        field 0, PLATE_COLUMN, PLATE_WIDTH, print_name, seat
-        field 1, PLATE_COLUMN + FACE_WIDTH, PLATE_WIDTH - FACE_WIDTH, print_level, seat
-        field 3, PLATE_COLUMN + FACE_WIDTH, PLATE_WIDTH - FACE_WIDTH, print_score, seat
+        field FOR_ALL & ($FE << seat), 0, NAME_COLUMN, NAME_WIDTH, seat_print_name, seat
+        field FOR_ALL & ($FE << seat), 2, NAME_COLUMN, NAME_WIDTH, score_print, seat
+    .endrepeat
+    .repeat 2, seat
+        field FOR_TWO, 4, NEWS_COLUMN, 8, print_count, seat
     .endrepeat
 .assert * - fields = ALL_FIELDS, error, "ALL_FIELDS is out of date"
 
 actions:
-    string "DRAW"
-    string "PLAY"
-    string "ICE"
+    string "DRAW A CARD"
+    string "PLAY A CARD"
+    string "ICE 3 ALIKE"
     string "SKIP"
+verbs:
+    string "PLAY "
+    string "ICE "
 ; For each line: at the slow pace, and at the fast.
 hurry_hints:
     string ""
     string ""
-    string "B:HURRY"
-    string "B:HURRY"
-    string "SELECT:FAST"
-    string "SELECT:SLOW"
+    string "B: HURRY"
+    string "B: HURRY"
+    string "SELECT: FASTER"
+    string "SELECT: SLOWER"
     string ""
     string ""
-stars:
-    string ""
-    string STAR
-    string {STAR, STAR}
-    string {STAR, STAR, STAR}
-verbs:
-    string " DRAWS "
-    string " PLAYS "
-    string " ICES "
-    string " SKIPS"
-    string " DRAWS DEATH"
-refusals:
-    string "YOUR SLOT IS FULL"
-    string "YOU HOLD NO CARD"
-    string "THERE IS NO OTHER COPY"
-    string "AN ICE TAKES THREE"
-    string "ALL HAVE SKIPPED: MOVE"
-card_names:
-    string "NO CARD"
-    string "BLUE EGG"
-    string "GREEN EGG"
-    string "RED EGG"
-    string "BLUE DRAGON"
-    string "GREEN DRAGON"
-    string "CYAN DRAGON"
-    string "RED DRAGON"
-    string "PURPLE DRAGON"
-    string "YELLOW DRAGON"
-    string "WHITE DRAGON"
-    string "BLACK DRAGON"
-    string "DEATH"

@@ -4,6 +4,7 @@
 .include "art.inc"
 .include "deal_code.inc"
 .include "display.inc"
+.include "ladder.inc"
 .include "pad.inc"
 .include "page.inc"
 .include "progress.inc"
@@ -18,8 +19,7 @@
 ; The set-up is the saved one, and a typed code is forgotten.
 .proc title_enter
     set_screen Screen::TITLE, update, page_draw
-    jsr progress_restore_setup
-    jsr code_forget
+    jsr progress_leave_game
     lda #TUNE_TITLE
     jsr theme_play
     load_screen art_title
@@ -57,6 +57,25 @@ done:
     rts
 .endproc
 
+; A new cartridge offers its first game.
+.proc print_learn
+    jsr progress_is_fresh
+    beq fresh
+    print "HOW TO PLAY"
+    rts
+fresh:
+    print {STAR, " FIRST GAME ", STAR}
+    rts
+.endproc
+
+.proc print_ladder
+    print "LADDER "
+    lda rungs_won
+    jsr text_add_number
+    print {"/", '0' + RUNGS}
+    rts
+.endproc
+
 ; Every new game that could replace one under way comes through here.
 .proc title_start_game
     jsr progress_is_under_way
@@ -69,18 +88,19 @@ begin:
 
 .rodata
 .macro end_menu
-    button 23, "HOW TO PLAY", how_to_enter
+    button 21, print_ladder, ladder_enter
+    button 23, print_learn, learn_enter
     button 25, "RECORDS", records_enter
     button 27, "CREDITS", credits_enter
     end_page
 .endmacro
 
 play_menu:
-    button 19, print_play, title_start_game
-    button 21, "SET-UP", setup_enter
+    button 17, print_play, title_start_game
+    button 19, "SET-UP", setup_enter
     end_menu
 
 continue_menu:
-    button 19, "CONTINUE", progress_continue
-    button 21, "NEW GAME", setup_enter
+    button 17, "CONTINUE", progress_continue
+    button 19, "NEW GAME", setup_enter
     end_menu

@@ -21,8 +21,8 @@ FOR_TAPS = {
     "donsol": "room cursor selected game_status offers_continue difficulty best_scores unseen_shown"
     " CARDS_COLUMN CARDS_ROW CARD_PITCH ART_CARDS_COLUMNS ART_CARDS_ROWS ROOM_SCROLL"
     " DOORS_COLUMN DOORS_ROW DOORS_A_FLOOR MAP_SIZE",
-    "drahkarin": "action cursor held turn seats seat_kinds seat_pitches"
-    " GRID_COLUMN GRID_ROW PANEL_ROW PILE_COLUMN",
+    "drahkarin": "action cursor held turn seats seat_kinds selected_rung"
+    " GRID_COLUMN GRID_ROW PANEL_ROW PILE_COLUMN TABLE_SCROLL FIRST_RUNG_Y RUNG_PITCH RUNGS",
 }
 
 

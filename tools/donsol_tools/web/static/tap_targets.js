@@ -181,10 +181,10 @@ function door(memory, x, y) {
 
 const DRAHKARIN = {
   ...{ PLAYING: 1, OVER: 2, DEATH: 3, RANKING: 4, SETUP: 5, CODE_ENTRY: 6 },
-  ...{ HOW_TO: 7, CREDITS: 8, ERASE: 11 },
+  ...{ HOW_TO: 7, CREDITS: 8, ERASE: 11, LADDER: 15 },
 };
-const [DRAW, PLAY, ICE, ACTIONS] = [0, 1, 2, 4];
-const [CARD_TYPES, SEAT_BYTES] = [11, 16];
+const [DRAW, PLAY, ICE, SKIP, ACTIONS] = [0, 1, 2, 3, 4];
+const [CARD_TYPES, SEAT_BYTES, PILE_COUNT_COLUMN] = [11, 16, 24];
 
 /** @type {Finder} */
 function inDrahkarin(memory, x, y) {
@@ -198,9 +198,11 @@ function inDrahkarin(memory, x, y) {
     case DRAHKARIN.HOW_TO:
       return anywhere(x < 128 ? LEFT : RIGHT);
     case DRAHKARIN.SETUP:
-      return menuItem(memory, x, y) ?? hint({ 24: [[SELECT]], 25: [[START, 144], [B]] }, x, y);
+      return menuItem(memory, x, y) ?? hint({ 24: [[SELECT]], 26: [[START, 140], [B]] }, x, y);
     case DRAHKARIN.CODE_ENTRY:
-      return hint({ 25: [[START, 108], [A, 164], [B]] }, x, y);
+      return hint({ 24: [[A, 140], [B]], 26: [[START]] }, x, y);
+    case DRAHKARIN.LADDER:
+      return onTheLadder(memory, x, y);
     case DRAHKARIN.ERASE:
       return answer(memory, x, y);
     default:
@@ -208,21 +210,34 @@ function inDrahkarin(memory, x, y) {
   }
 }
 
+/** A rung at the left, or a hint at the right. @type {Finder} */
+function onTheLadder(memory, x, y) {
+  if (x >= memory.get("text_column") * TILE) return hint({ 25: [[A]], 27: [[UP, 164], [B]] }, x, y);
+  const { FIRST_RUNG_Y, RUNG_PITCH, RUNGS } = memory.labels;
+  const rung = 1 + Math.round((FIRST_RUNG_Y + TILE / 2 - y) / RUNG_PITCH);
+  if (rung < 1 || rung > RUNGS) return;
+  const by = rung - memory.get("selected_rung");
+  const select = Array(Math.abs(by)).fill(by > 0 ? UP : DOWN);
+  return { name: `rung ${rung}`, select, confirm: [A], hasPreview: true };
+}
+
 /** A person's turn: one of their cards, a line of the moves, or the pile. @type {Finder} */
-function atTheTable(memory, x, y) {
-  const { GRID_COLUMN, GRID_ROW, PANEL_ROW, PILE_COLUMN } = memory.labels;
-  const [action, line] = [memory.get("action"), Math.floor(y / TILE) - PANEL_ROW];
-  if (x < GRID_COLUMN * TILE || line >= ACTIONS || line === -1) return;
+function atTheTable(memory, screenX, y) {
+  const { GRID_COLUMN, GRID_ROW, PANEL_ROW, PILE_COLUMN, TABLE_SCROLL } = memory.labels;
+  const [action, x] = [memory.get("action"), screenX + TABLE_SCROLL];
+  const line = Math.floor((y - (PANEL_ROW - 0.5) * TILE) / BLOCK); // They are two rows apart.
+  if (x < GRID_COLUMN * TILE || line >= ACTIONS) return;
   if (line >= 0) {
-    const wanted = x >= PILE_COLUMN * TILE ? DRAW : line;
+    const isOnThePile = x >= (line === SKIP ? PILE_COUNT_COLUMN : PILE_COLUMN) * TILE;
+    const wanted = isOnThePile ? DRAW : line;
     const select = steps(wanted - action, ACTIONS, DOWN, UP);
-    return { name: `move ${wanted}`, select, confirm: [A], hasPreview: x < PILE_COLUMN * TILE };
+    return { name: `move ${wanted}`, select, confirm: [A], hasPreview: !isOnThePile };
   }
   const card = 1 + Math.floor((x - GRID_COLUMN * TILE) / BLOCK);
   const held = [...Array(1 + CARD_TYPES).keys()].filter(
     (type) => type && memory.get("held", memory.get("turn") * SEAT_BYTES + type),
   );
-  const pitch = memory.get("seat_pitches", memory.get("seats") - 2);
+  const pitch = (memory.get("seats") === 2 ? 3 : 2) * BLOCK;
   const seat = Math.floor((y - GRID_ROW * TILE) / pitch);
   if (seat !== memory.get("turn") || !held.includes(card)) return;
   const by = held.indexOf(card) - held.indexOf(memory.get("cursor"));

@@ -1,6 +1,6 @@
 """The cases on which `donsol prove` compares the ROM's routines with the model.
 
-They cover the rules, the computer players and the records.
+They cover the rules, the computer players, the records and the ladder.
 """
 
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from donsol_sim import Case, Claim, Console
 
 from ...common.model.shuffle import RngState
 from . import computers, memory
+from .ladder import TOP, Ladder
 from .progress import DREW_DEATH, LEVELS, MOST_GAMES, Records
 from .rules import (
     CARDS,
@@ -160,3 +161,22 @@ def _by_label(records: Records) -> dict[str, bytes]:
         "best_ice": [records.best_ice],
     }
     return {key: b"".join(n.to_bytes(2, "little") for n in words[key]) for key in words}
+
+
+def ladder_claim() -> Claim:
+    """Try each rung from each height, with each rival behind, level or ahead in either byte."""
+    dealt, leads = new_game(0), (-256, -1, 0, 1, 255)
+    tables = [gaps for seats in COUNTS for gaps in product(leads, repeat=seats - 1)]
+
+    def cases() -> Iterator[Case]:
+        for won, rung, gaps in product(range(TOP + 1), range(1, TOP + 1), tables):
+            own = 256 + (won + rung) % 2 * 255  # Its low byte is $00 or $FF.
+            scores = own, *(own + gap for gap in gaps)
+            game = dealt._replace(players=(Player.PERSON,) * len(scores), scores=scores)
+            ram = memory.fields(game)
+            before = {key: ram[key] for key in ("seats", "scores_low", "scores_high")}
+            before |= {"rung": bytes([rung]), "rungs_won": bytes([won])}
+            yield Case(before, {"rungs_won": Ladder(won, rung, game.code).after(game).won})
+
+    size = (TOP + 1) * TOP * len(tables)
+    return Claim("every end of a rung", "ladder_climb", cases(), (), (), size)

@@ -4,6 +4,7 @@ It joins the other modules of this folder, and says what each label of RAM has t
 """
 
 from collections.abc import Iterator
+from copy import deepcopy
 from random import Random
 from typing import Any
 
@@ -34,6 +35,7 @@ class Drahkarin(CoreModel[Ui]):
 
     def load_save(self, kind: SaveKind, rng: Random) -> bytes:
         save, self.ui.progress = progress.make_up_save(kind, rng)
+        self.ui.readable = deepcopy(self.ui.progress)
         self.ui.save_is_unreadable = save.is_unreadable
         return save.battery
 
@@ -49,7 +51,8 @@ class Drahkarin(CoreModel[Ui]):
             fields |= {"action": ui.selected.action, "cursor": ui.selected.card}
         if ui.view is View.RANKING:  # There each press changes it, for the next deal.
             del fields["random_state"]
-        return fields | {"seat_kinds": bytes(players), "screen": ui.view}
+        fields["rungs_won"] = ui.progress.ladder.won
+        return fields | {"seat_kinds": bytes(players), "screen": ui.view, "rung": ui.rung}
 
     def draw(self, screen: Screen) -> None:
         scenes.draw(screen, self.ui)
@@ -60,4 +63,5 @@ class Drahkarin(CoreModel[Ui]):
 
     def claims_about_saves(self, nes: Console) -> Iterator[Claim]:
         yield claims.records_claim()
+        yield claims.ladder_claim()
         yield from save_claims(nes)

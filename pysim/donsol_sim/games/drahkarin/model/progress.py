@@ -1,9 +1,9 @@
-"""`Progress`: the options, current game and records that the cartridge saves, and their bytes.
+"""`Progress`: the options, game, records and ladder that the cartridge saves, and their bytes.
 
 docs/saves.md has the layout. `make_up_save` invents the save that a game of `verify` starts from.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from random import Random
 from typing import NamedTuple
@@ -18,9 +18,10 @@ from ...common.model.saves import (
     read_part,
 )
 from . import memory
+from .ladder import RUNGS, TOP, Ladder
 from .rules import COUNTS, DEATH, Action, Game, Player, new_game
 
-PART, VERSION, SIZE = 0, 1, 129
+PART, LADDER_PART, VERSION, SIZE = 0, 1, 1, 129
 DREW_DEATH, NO_EVENT = 4, 5  # In the log. The other events are the actions.
 LOG_SIZE, MOST_GAMES = 3, 9999
 LEVELS = Player.LEVEL_1, Player.LEVEL_2, Player.LEVEL_3
@@ -40,6 +41,11 @@ class Setup(NamedTuple):
 
     def __bytes__(self) -> bytes:
         return bytes([self.seats, *self.players, self.decks])
+
+
+def setup_of_rung(rung: int) -> Setup:
+    players = RUNGS[rung].players
+    return Setup(len(players), players + Setup().players[len(players) :], decks=len(players))
 
 
 class Logged(NamedTuple):
@@ -103,6 +109,7 @@ class Progress:
     status: Status = Status.NO_GAME
     saved: SavedGame | None = None
     records: Records = field(default_factory=Records)
+    ladder: Ladder = field(default_factory=Ladder)
 
     @property
     def is_under_way(self) -> bool:
@@ -111,12 +118,20 @@ class Progress:
     def note_move(self, saved: SavedGame) -> None:
         self.saved, self.status = saved, Status.OVER if saved.game.over else Status.UNDER_WAY
         self.records.add_move(saved.game)
+        if saved.game.over:
+            self.ladder = self.ladder.after(saved.game)
+
+    def note_deal(self, rung: int, code: int) -> None:
+        self.ladder = self.ladder._replace(rung=rung, code=code)
 
     def assert_saved_in(self, battery: bytes) -> None:
         if (part := read_part(battery, PART, VERSION)) is None:
             assert self == Progress(), "the battery RAM holds no save"
         else:
             assert_fields(part, self._fields())
+        ladder = read_part(battery, LADDER_PART, VERSION) or bytes(Ladder())
+        size = None if self.ladder.rung else 2  # With no rung, the code may be any.
+        assert_fields(ladder, [("the ladder", 0, bytes(self.ladder)[:size])])
 
     def __bytes__(self) -> bytes:
         return pack_fields(SIZE, [("the game's set-up", 8, bytes(Setup())), *self._fields()])
@@ -145,15 +160,25 @@ class Progress:
 def make_up_save(kind: SaveKind, rng: Random) -> tuple[StartingSave, Progress]:
     """Return a random save of that kind, and as much of its progress as the ROM can read."""
     progress, decoy = _progress(kind, rng), _progress(SaveKind.OLD, rng)
-    save = build_save(kind, [bytes(progress)], [bytes(decoy)], VERSION, rng)
-    return save, Progress() if save.lost else progress
+    parts = [[bytes(each), bytes(each.ladder)] for each in (progress, decoy)]
+    if kind is SaveKind.OLD and rng.random() < 0.5:  # As from before there was a ladder.
+        parts, progress.ladder = [each[:1] for each in parts], Ladder()
+    save = build_save(kind, parts[0], parts[1], VERSION, rng)
+    ladder = Ladder() if LADDER_PART in save.lost else progress.ladder
+    return save, replace(Progress() if PART in save.lost else progress, ladder=ladder)
 
 
 def _progress(kind: SaveKind, rng: Random) -> Progress:
     is_full = kind is SaveKind.FULL
     status = Status.SET_ASIDE if is_full else Status.UNDER_WAY
     music_is_on = kind is not SaveKind.OLD
-    return Progress(_setup(rng), music_is_on, status, _game(rng), _records(is_full, rng))
+    won = TOP - 1 if is_full else rng.randint(0, TOP)
+    rung = rng.choice([0, min(won + 1, TOP)])
+    saved = _game(setup_of_rung(rung) if rung else _setup(rng), rng)
+    ladder = Ladder(won, rung, saved.game.code)
+    if not rung:  # As if the power had failed between the two writes that begin a rung.
+        ladder = Ladder(won, 1, saved.game.code ^ 1 << rng.randrange(32))
+    return Progress(_setup(rng), music_is_on, status, saved, _records(is_full, rng), ladder)
 
 
 def _setup(rng: Random) -> Setup:
@@ -161,9 +186,8 @@ def _setup(rng: Random) -> Setup:
     return Setup(rng.choice(COUNTS), players, rng.choice(COUNTS))
 
 
-def _game(rng: Random) -> SavedGame:
+def _game(setup: Setup, rng: Random) -> SavedGame:
     """Play whole rounds, so that it is a person's turn and nothing moves by itself."""
-    setup = _setup(rng)
     game = new_game(rng.getrandbits(32), setup.players[: setup.seats], setup.decks)
     log: tuple[Logged, ...] = ()
     for _ in range(ROUNDS * setup.seats):

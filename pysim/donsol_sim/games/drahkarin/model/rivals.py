@@ -1,5 +1,7 @@
 """The players' names. A computer's name depends on its level and its seat."""
 
+from collections.abc import Sequence
+
 from .rules import Game, Player
 
 NAMES = {
@@ -8,11 +10,15 @@ NAMES = {
     Player.LEVEL_2: ("Garm", "Brak", "Rex", "Ash"),
     Player.LEVEL_3: ("Orm", "Ysa", "Veil", "Rime"),
 }
+KINDS = "person", "goblin ★", "imp ★★", "frost mage ★★★"  # By Player.
+YOU = "you"
 
 
 def name(game: Game, seat: int) -> str:
     return NAMES[game.players[seat]][seat]
 
 
-def name_and_level(player: Player, seat: int) -> str:
-    return f"{NAMES[player][seat]} {player.label}"
+def table_name(players: Sequence[Player], seat: int) -> str:
+    """Return the name on the cartridge, which speaks to a person who plays alone."""
+    is_alone = not players[seat] and players.count(Player.PERSON) == 1
+    return YOU if is_alone else NAMES[players[seat]][seat]

@@ -19,12 +19,13 @@ from ...common.model.menus import (
     choose,
     down,
     go_to,
-    item_with,
     type_code,
 )
 from ...common.model.shuffle import format_code, parse_code
+from . import computers, guide
+from .ladder import TOP
 from .memory import MOST_SEATS
-from .rules import COUNTS, Action, Game, Move, Player, new_game
+from .rules import COUNTS, DRAW, SKIP, Action, Game, Move, Player, new_game
 from .ui import Ui, View
 from .wording import LESSONS
 
@@ -35,11 +36,14 @@ WAIT_FRAMES = {View.TABLE: 70, View.OVER: 100}
 LONG_WAIT_FRAMES = 240
 
 # The items of the menus.
-TITLE_ITEMS = {"howto": "how to", "credits": "credits", "records": "records", "erase": "records"}
-PLAY, SET_UP = range(2)  # With a game under way, they are Continue and New game.
+PLAY, SET_UP, LADDER, LEARN, RECORDS, CREDITS = range(6)  # Or Continue and New game.
+TITLE_ITEMS = {"howto": LEARN, "guide": LEARN, "ladder": LADDER, "credits": CREDITS}
+TITLE_ITEMS |= {"records": RECORDS, "erase": RECORDS}
+FIRST_GAME, RULES = range(2)
 SEATS, FIRST_SEAT, DECKS, CODE, MUSIC = 0, 1, 5, 6, 7
 PAUSE_MUSIC, QUIT = 1, 2
-RANKING_ITEMS = {"next": 0, "again": 1, "title": 2}
+RANKING_ITEMS = {"next": 0, "again": 1, "title": -1}
+MOST_TRIES = 100  # At a rung. Level 3 wins the hardest about once in three.
 
 
 def word_for(game: Game, move: Move) -> str:
@@ -107,6 +111,14 @@ def presses_for(ui: Ui, word: str) -> Presses:
     elif word == "title" and at_table:
         yield Button.START
         yield from choose(ui, QUIT)
+    elif word in ("finish", "forfeit") and at_table:
+        yield from _play_to_the_ranking(ui, word)
+    elif word == "climb" and ui.view is View.LADDER:
+        yield from _start_and_confirm(ui)
+    elif word == "conquer" and ui.view is View.RANKING and ui.rung:
+        yield from _try_until_won(ui)
+    elif word == "look" and ui.view is View.LADDER:
+        yield from _look_at_each_rung(ui)
     elif word in ("reset", "power"):
         yield Restart(word)
     elif word == "continue" and ui.view is View.TITLE and ui.offers_to_resume():
@@ -147,9 +159,47 @@ def _make_move(ui: Ui, move: Move) -> Presses:
     yield Button.A
 
 
+def _play_to_the_ranking(ui: Ui, word: str) -> Presses:
+    """Finish a game as the guide asks, or else as level 3 would. To forfeit is never to score."""
+    while ui.view is View.TABLE:
+        game = ui.game
+        if game.players[game.seat]:
+            yield Button.B
+        elif ui.guided_turn is not None:
+            yield from _make_move(ui, guide.TURNS[ui.guided_turn].move)
+        elif word == "forfeit" and (idle := {DRAW, SKIP} & {*game.legal_moves()}):
+            yield from _make_move(ui, min(idle))
+        else:
+            yield from _make_move(ui, computers.choose(game, Player.LEVEL_3))
+    yield from presses_for(ui, "ranking")
+
+
+def _try_until_won(ui: Ui) -> Presses:
+    """The cartridge chooses each deal, so no list of moves is sure to win a rung."""
+    for _ in range(MOST_TRIES):
+        if ui.game.rank(0) == 1:
+            return
+        yield from presses_for(ui, "next")
+        yield from _play_to_the_ranking(ui, "finish")
+    raise ValueError(f"the rung was lost {MOST_TRIES} times")
+
+
+def _look_at_each_rung(ui: Ui) -> Presses:
+    """Press past both ends, try any rung that is not open, and come back."""
+    first = ui.selected_rung
+    yield from [Button.DOWN] * first
+    for _ in range(TOP):
+        yield Button.UP
+        yield from [Button.A] * (ui.selected_rung > ui.progress.ladder.next_rung)
+    yield from [Button.DOWN] * (TOP - first)
+
+
 def _play_title_word(ui: Ui, word: str) -> Presses:
-    yield from choose(ui, item_with(ui, TITLE_ITEMS[word]))
-    if word == "howto":
+    yield from choose(ui, TITLE_ITEMS[word])
+    if word == "guide":
+        yield from choose(ui, FIRST_GAME)
+    elif word == "howto":
+        yield from choose(ui, RULES)
         yield from [Button.LEFT, Button.A, Button.LEFT] + [Button.RIGHT] * len(LESSONS)
     elif word in ("credits", "records"):
         yield Button.A

@@ -1,5 +1,6 @@
 """`Ui`: models which screen the cartridge is on, and what each button does. scenes.py draws."""
 
+from copy import deepcopy
 from enum import IntEnum
 from functools import partial
 
@@ -9,8 +10,9 @@ from ...common.model import menus
 from ...common.model.drawing import CODE_ROW
 from ...common.model.menus import ACROSS, DOWN, Line, Page, Restart
 from ...common.model.shuffle import format_code
-from . import computers, rivals, wording
-from .progress import LOG_SIZE, Logged, Progress, SavedGame, Setup, Status, logged
+from . import computers, guide, rivals, wording
+from .ladder import RUNGS, TOP
+from .progress import LOG_SIZE, Logged, Progress, SavedGame, Setup, Status, logged, setup_of_rung
 from .rules import COUNTS, SLOT_SIZE, Action, Game, Move, Player, Refusal, describe, new_game
 from .wording import CREDITS, LESSONS, PAUSE_RULES
 
@@ -22,13 +24,17 @@ class View(IntEnum):
 
     TITLE, TABLE, OVER, DEATH, RANKING, SETUP, CODE_ENTRY, HOW_TO, CREDITS, PAUSE = range(10)
     RECORDS, ERASE = range(10, 12)
-    REPLACE, UNREADABLE = range(13, 15)
+    REPLACE, UNREADABLE, LADDER, CROWN, LEARN = range(13, 18)
 
 
 class Ui(menus.Ui):
     def __init__(self) -> None:
         super().__init__()
         self.progress = Progress()
+        self.readable = Progress()  # What each start finds, while a part of the save is unreadable.
+        self.rung = 0  # Of the game at the table, if that is the ladder's.
+        self.selected_rung = 1
+        self.guided_turn: int | None = None  # The person's turn in the first game, from 0.
         self.lesson, self.is_fast = 0, False
         self.refusal: Refusal | None = None
         self.log: tuple[Logged, ...] = ()
@@ -41,13 +47,15 @@ class Ui(menus.Ui):
     def _title_menu(self) -> list[Line]:
         set_up = partial(self._show, View.SETUP)
         if self.offers_to_resume():
-            first = [Line(19, "continue", self._continue), Line(21, "new game", set_up)]
+            first = [Line(17, "continue", self._continue), Line(19, "new game", set_up)]
         else:
             play = "play unsaved" if self.save_is_unreadable else "play"
-            first = [Line(19, play, self.request_new_game), Line(21, "set-up", set_up)]
+            first = [Line(17, play, self.request_new_game), Line(19, "set-up", set_up)]
+        learn = "★ first game ★" if self.progress.status is Status.NO_GAME else "how to play"
         return [
             *first,
-            Line(23, "how to play", self._open_lessons),
+            Line(21, f"ladder {self.progress.ladder.won}/{TOP}", self._show_ladder),
+            Line(23, learn, partial(self._show, View.LEARN)),
             Line(25, "records", partial(self._show, View.RECORDS)),
             Line(27, "credits", partial(self._show, View.CREDITS)),
         ]
@@ -61,33 +69,42 @@ class Ui(menus.Ui):
             case View.UNREADABLE:
                 return menus.unreadable_page(self.show_title, self._erase_unreadable)
             case View.RECORDS | View.ERASE:
-                lines = self._menu_of_the_records() + wording.records(self.progress.records)
+                lines = self._menu_of_the_records() + wording.records(self.progress)
                 return Page("page", 3, 26, lines)
             case View.SETUP | View.CODE_ENTRY:
                 return Page("page", 3, 26, self._lines_of_the_setup())
             case View.HOW_TO:
-                number = Line(19, f"{self.lesson + 1}/{len(LESSONS)}", turn=self._turn_lesson)
-                return Page("table", 2, 28, [number, *wording.lesson(self.lesson)])
+                count = f"page {self.lesson + 1} of {len(LESSONS)}"
+                number = Line(19, count, turn=self._turn_lesson)
+                return Page("board", 2, 28, [number, *wording.lesson(self.lesson)])
             case View.CREDITS:
                 return Page("page", 3, 26, CREDITS)
             case View.TABLE | View.OVER:
-                return Page("table", 2, 28, [])
+                return Page("board", 2, 28, [])
             case View.PAUSE:
                 resume, leave = (
                     Line(21, "resume", self._resume),
                     Line(25, "quit to title", self._quit),
                 )
-                rules = [*PAUSE_RULES, Line(18, format_code(self.code))]
+                rules = [*PAUSE_RULES, Line(5, self._name_of_the_game())]
                 return Page("page", 3, 26, [resume, self.music_switch(23), leave, *rules])
             case View.DEATH:
                 return Page("death", 2, 28, wording.death(self.game))
             case View.RANKING:
-                menu = [
-                    Line(22, "a new deal", self._deal_anew),
-                    Line(24, "the same again", self.deal),
-                    Line(26, "title", self.show_title),
-                ]
+                menu = [*self._ways_on(), Line(27, "title", self.show_title)]
                 return Page("ranking", 2, 28, menu + wording.ranking(self.game))
+            case View.LEARN:
+                menu = [
+                    Line(19, "play the first game", self._begin_first_game),
+                    Line(21, "read the rules", self._open_lessons),
+                    Line(23, "not now", self.show_title),
+                ]
+                return Page("page", 3, 26, menu + wording.OFFER)
+            case View.LADDER:
+                lines = wording.rung(self.selected_rung, self.progress.ladder.won)
+                return Page("ladder", 12, wording.LADDER_WIDTH, lines)
+            case View.CROWN:
+                return Page("crown", 2, 28, [Line(26, "the end", self.show_title), *wording.CROWN])
 
     def press(self, button: Button) -> None:
         leaves = button in (Button.A, Button.B, Button.START)
@@ -100,6 +117,8 @@ class Ui(menus.Ui):
             case View.DEATH:
                 if leaves:
                     self._show_ranking()
+            case View.LADDER:
+                self._press_on_the_ladder(button)
             case View.CODE_ENTRY:
                 self.press_in_code(button, lambda: self._show(View.SETUP))
             case _ if self.view is not View.CREDITS and self.press_in_menu(button):
@@ -115,7 +134,7 @@ class Ui(menus.Ui):
             case View.TITLE if button is Button.B and self.offers_to_resume():
                 self._continue()
                 self.outcome.effect = "choose"
-            case View.RECORDS | View.REPLACE | View.UNREADABLE if leaves:
+            case View.RECORDS | View.REPLACE | View.UNREADABLE | View.LEARN | View.CROWN if leaves:
                 self.show_title()
             case View.ERASE if button in (Button.START, Button.B):
                 self._show(View.RECORDS)
@@ -124,10 +143,10 @@ class Ui(menus.Ui):
         super().restart(how)
         self.is_fast = False
         if self.save_is_unreadable:
-            self.progress, self.setup = Progress(), Setup()
+            self.progress = deepcopy(self.readable)
+        self._leave_game()
         self.music_is_on = self.progress.music_is_on
         if self.save_is_unreadable:
-            self.forget_code()
             self._show(View.UNREADABLE)
         elif how is Restart.POWER and self.progress.status is Status.UNDER_WAY:
             self._continue()
@@ -147,19 +166,28 @@ class Ui(menus.Ui):
             self._show_ranking()
 
     def deal(self) -> None:
-        seats, players, decks = self.progress.setup = self.setup
-        self.log = ()
-        self._begin_turn(new_game(self.code, players[:seats], decks))
+        seats, players, decks = self.setup
+        if not self.rung:
+            self.progress.setup = self.setup
+        self._begin(new_game(self.code, players[:seats], decks))
+        self.progress.note_deal(self.rung, self.code)
         self.progress.note_move(SavedGame(self.setup, self.game, self.log))
+
+    def _begin(self, game: Game) -> None:
+        self.log = ()
+        self._begin_turn(game)
         self._resume()
         self.outcome.effect, self.outcome.label = "start", "the deal"
         self.outcome.pause = MOVE_PAUSE
 
     def show_title(self) -> None:
-        self.setup = self.progress.setup
-        self.forget_code()
+        self._leave_game()
         self.play_theme("title")
         self._show(View.TITLE)
+
+    def _leave_game(self) -> None:
+        self.setup, self.rung, self.guided_turn = self.progress.setup, 0, None
+        self.forget_code()
 
     def _show(self, view: View) -> None:
         self.view, self.item, self.refusal = view, 0, None
@@ -169,9 +197,9 @@ class Ui(menus.Ui):
     def _menu_of_the_records(self) -> list[Line]:
         if self.view is View.RECORDS:
             ask = partial(self._show, View.ERASE)
-            return [Line(22, "back", self.show_title), Line(24, "erase save", ask)]
-        keep = Line(22, "no, keep", partial(self._show, View.RECORDS))
-        return [keep, Line(24, "yes, erase", self._erase), Line(20, "erase game and records")]
+            return [Line(24, "back", self.show_title), Line(26, "erase save", ask)]
+        keep = Line(24, "no, keep", partial(self._show, View.RECORDS))
+        return [keep, Line(26, "yes, erase", self._erase), Line(22, "erase these and your game")]
 
     def _erase(self) -> None:
         if not self.music_is_on:
@@ -188,21 +216,25 @@ class Ui(menus.Ui):
         seats, players, decks = self.setup
         lines = [Line(7, f"{seats} seats", turn=self._turn_seats)]
         for seat, player in enumerate(players):
-            name = rivals.name_and_level(player, seat) if seat < seats else "-"
+            name = "empty seat"
+            if seat < seats:
+                name = f"{rivals.table_name(players[:seats], seat)}: {rivals.KINDS[player]}"
             lines.append(Line(9 + 2 * seat, name, turn=partial(self._turn_player, seat)))
         code = format_code(self.code)
         if self.view is View.CODE_ENTRY:
             lines = [Line(line.row, line.text) for line in lines]
             lines += [Line(17), Line(CODE_ROW, code), Line(21)]
-            return [*lines, Line(4, "- set-up -"), Line(25, "start:play A:keep B:cancel")]
+            lines += [Line(24, "A: keep code   B: cancel"), Line(26, "start: play this deal")]
+            return [*lines, Line(4, "- set-up -")]
         lines.append(Line(17, f"{decks} decks", turn=self._turn_decks))
-        lines.append(Line(CODE_ROW, code if self.code_is_given else "type a code", self._type_code))
+        code = code if self.code_is_given else "type a deal code"
+        lines.append(Line(CODE_ROW, code, self._type_code))
         return [
             *lines,
             self.music_switch(21),
             Line(4, "- set-up -"),
-            Line(24, "select:sound test"),
-            Line(25, "start:play   B:back"),
+            Line(24, "select: sound test"),
+            Line(26, "start: play   B: back"),
         ]
 
     def _turn_seats(self, step: int) -> None:
@@ -240,7 +272,46 @@ class Ui(menus.Ui):
         self.code_is_unknown = not self.code_is_given
         self.deal()
 
+    def _begin_first_game(self) -> None:
+        self._leave_game()
+        self.setup, self.guided_turn = Setup(), 0
+        self._begin(guide.first_game())
+
+    # The ladder.
+
+    def _show_ladder(self) -> None:
+        self._leave_game()
+        self.play_theme("title")
+        self._show(View.LADDER)
+        self._select_rung(self.progress.ladder.next_rung)
+
+    def _select_rung(self, rung: int) -> None:
+        self.selected_rung, self.setup = rung, setup_of_rung(rung)
+
+    def _press_on_the_ladder(self, button: Button) -> None:
+        if button is Button.B:
+            self.show_title()
+        elif button in DOWN and self.selected_rung - DOWN[button] in RUNGS:
+            self._select_rung(self.selected_rung - DOWN[button])
+            self.outcome.effect = "move"
+        elif button in (Button.A, Button.START):
+            if self.selected_rung > self.progress.ladder.next_rung:
+                self.outcome.effect = "refuse"
+            else:
+                self.rung = self.selected_rung
+                self.request_new_game()
+
+    def _show_crown(self) -> None:
+        self.play_jingle("crown")
+        self._show(View.CROWN)
+        self.outcome.counts = ("crowns",)
+
     # The game.
+
+    def _name_of_the_game(self) -> str:
+        if self.guided_turn is not None:
+            return "your first game"
+        return f"rung {self.rung} of {TOP}, " * bool(self.rung) + f"deal {format_code(self.code)}"
 
     def _press_at_the_table(self, button: Button) -> None:
         game, (action, card) = self.game, self.selected
@@ -254,7 +325,7 @@ class Ui(menus.Ui):
             if button is Button.B:
                 self._move(computers.choose(game))
         elif button is Button.A:
-            self._move(self.selected if action in (Action.PLAY, Action.ICE) else Move(action))
+            self._confirm(self.selected if action in (Action.PLAY, Action.ICE) else Move(action))
         elif button in DOWN:
             self._select(Move(Action((action + DOWN[button]) % len(Action)), card))
         elif button in ACROSS:
@@ -267,6 +338,15 @@ class Ui(menus.Ui):
     def _select(self, move: Move) -> None:
         self.selected, self.refusal, self.outcome.effect = move, None, "move"
 
+    def _confirm(self, move: Move) -> None:
+        if self.guided_turn is None:
+            self._move(move)
+        elif move == guide.TURNS[self.guided_turn].move:
+            self.guided_turn += 1
+            self._move(move)
+        else:
+            self.outcome.effect = "refuse"
+
     def _move(self, move: Move) -> None:
         before, outcome = self.game, self.outcome
         self.refusal, outcome.pause = before.refusal(move), MOVE_PAUSE
@@ -276,7 +356,8 @@ class Ui(menus.Ui):
             return
         self._begin_turn(game := before.play(move))
         self.log = (logged(before, game), *self.log)[:LOG_SIZE]
-        self.progress.note_move(SavedGame(self.setup, game, self.log))
+        if self.guided_turn is None:
+            self.progress.note_move(SavedGame(self.setup, game, self.log))
         assert game.last
         outcome.label, outcome.counts = describe(game.last), _counts(before, move, game)
         outcome.effect = "doom" if game.over else move.action.name.lower()
@@ -292,19 +373,36 @@ class Ui(menus.Ui):
         self._show(View.TABLE)
 
     def _quit(self) -> None:
-        self.progress.status = Status.SET_ASIDE
+        if self.guided_turn is None:
+            self.progress.status = Status.SET_ASIDE
         self.show_title()
 
     def _continue(self) -> None:
         assert self.progress.saved
         self.setup, game, self.log = self.progress.saved
         self.code, self.progress.status = game.code, Status.UNDER_WAY
+        self.rung = self.progress.ladder.rung_of(game)
         self._begin_turn(game)
         self._resume()
 
     def _show_ranking(self) -> None:
         self.play_jingle("ranking")
         self._show(View.RANKING)
+
+    def _ways_on(self) -> list[Line]:
+        """Return the ranking's menu, but for its way to the title."""
+        if self.guided_turn is not None:
+            again = Line(25, "play this game again", self._begin_first_game)
+            return [Line(23, "climb the ladder", self._show_ladder), again]
+        if not self.rung:
+            again = Line(25, "play this deal again", self.deal)
+            return [Line(23, "play a new deal", self._deal_anew), again]
+        if self.game.rank(0) > 1:
+            leave = Line(25, "see the ladder", self._show_ladder)
+            return [Line(23, "try this rung again", self._deal_anew), leave]
+        if self.rung == TOP:
+            return [Line(25, "claim the hoard", self._show_crown)]
+        return [Line(25, "climb the ladder", self._show_ladder)]
 
     def _deal_anew(self) -> None:
         self.forget_code()
