@@ -117,7 +117,7 @@ def test_a_portrait_becomes_a_card_and_a_painting_the_title(photo):
 def test_a_preview_of_drahkarin_shows_the_portrait():
     table = pixels(donsol_json("preview", 9, "--cart", "drahkarin")["png"])
     portraits = pixels(STOCK / "drahkarin/art/portraits.png")
-    assert np.array_equal(table[160:224, 16:64], portraits[:, 9 * 48 : 10 * 48])
+    assert np.array_equal(table[168:232, 10:58], portraits[:, 9 * 48 : 10 * 48])
     assert "there is no card '1S'" in donsol("preview", "1S", status=2).stderr
 
 

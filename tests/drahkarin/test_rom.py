@@ -29,7 +29,7 @@ FAULTS = {
     "wrong victim": (Patch("log_move", "bne note_victim", "bne own_copy"), "for the last moves"),
     "skips are not saved": (Patch("write_move", "sta saved_skips"), "the save has"),
     "a loss is a win": (
-        Patch("add_game", "bcs next_seat | rts", "jmp next_seat"),
+        Patch("add_game", "sbc scores_high,y", "sec"),
         "for the records",
     ),
     "ties": (Patch("rank_seats", "inc ranks,x"), "^row 1[26]"),
@@ -64,7 +64,7 @@ def test_it_is_proved(dragons):
 def test_the_emulators_agree(dragons, emulator):
     need(emulator)
     options = ["--rom", dragons, "--core", "fast", "--seed", 2, "--games", 1, "--on", emulator]
-    assert donsol_json("verify", "drahkarin", *options)["deaths"] == 1
+    assert donsol_json("verify", "drahkarin", *options)["deaths"] == 2  # With the first game.
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -125,7 +125,7 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
     press(driver, "DOWN A UP UP A UP A UP UP A")
     look(nes)
     press(driver, "B B")
-    for presses in ("DOWN DOWN A", "B UP UP UP A", "B UP UP A", "DOWN A"):
+    for presses in ("DOWN DOWN A", "B UP UP UP A", "DOWN A", "B UP UP A", "DOWN A"):
         press(driver, presses)
         look(nes)
     press(driver, "DOWN A B")

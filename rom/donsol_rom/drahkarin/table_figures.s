@@ -72,7 +72,7 @@ next_face:
     bne done
     jsr add_lid
     ldx turn
-    jsr table_stack_y
+    jsr table_seat_y
     ora #8
     sta sprite_y
     ldy #POINTER_RIGHT

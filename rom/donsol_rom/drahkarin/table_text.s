@@ -227,7 +227,7 @@ count:
     ldy seat_offsets,x
     lda held,y
     jsr text_add_number
-    print " OF "
+    print "/"
     lda #SLOT_SIZE
     jmp text_add_number
 .endproc
@@ -257,7 +257,7 @@ plates:
         field FOR_ALL & ($FE << seat), 2, NAME_COLUMN, NAME_WIDTH, score_print, seat
     .endrepeat
     .repeat 2, seat
-        field FOR_TWO, 4, NEWS_COLUMN, 8, print_count, seat
+        field FOR_TWO, 4, NEWS_COLUMN, 5, print_count, seat
     .endrepeat
 .assert * - fields = ALL_FIELDS, error, "ALL_FIELDS is out of date"
 

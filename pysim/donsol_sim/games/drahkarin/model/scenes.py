@@ -85,7 +85,7 @@ def _draw_table(screen: Screen, ui: Ui) -> None:
         return
     if not game.players[game.seat]:
         _draw_selection(screen, game, ui.selected)
-    screen.sprite("pointers", 65, _front_y(game, game.seat) + TILE, RIGHT, "the turn's pointer")
+    screen.sprite("pointers", 65, _top_of(game, game.seat) + TILE, RIGHT, "the turn's pointer")
 
 
 def _draw_face(screen: Screen, player: Player, seat: int, x: int, y: int) -> None:
@@ -108,7 +108,7 @@ def _draw_plate(screen: Screen, game: Game, seat: int) -> None:
     top, whose, held = _top_of(game, seat), f"seat {seat + 1}'s", len(game.slots[seat])
     row = top // TILE
     if len(game.players) == 2:
-        draw_text(screen, f"{held} of {SLOT_SIZE}".ljust(8), 2, row + 4, f"{whose} count")
+        draw_text(screen, f"{held}/{SLOT_SIZE}", 2, row + 4, f"{whose} count")
     else:
         screen.tiles("counts", TILE, top + 24, held, f"{whose} count")
     draw_text(screen, f"{rivals.table_name(game.players, seat):4}", 5, row, f"{whose} name")
