@@ -72,3 +72,24 @@ def test_a_save_of_version_1_opens_whole(dragons):
     assert all(words in text_on_screen(nes) for words in ("YSA BURNED", "YOU DREW"))
     press(driver, "START UP A UP UP A")
     assert "MAGES: WON 1 OF 1" in text_on_screen(nes)
+
+
+def test_a_save_by_ba43fe2_opens_with_its_game_and_records_and_gains_a_ladder(dragons):
+    """That release won a game against a goblin, and then played six rounds with three seats."""
+    save = zlib.decompress((Path(__file__).parent / "fixtures/ba43fe2.sav.z").read_bytes())
+    driver = switched_on(nes := Console(dragons, "fast"), save)
+    as_it_was = {
+        **{"screen": "01", "seats": "03", "seat_kinds": "00020301", "deal_code": "97cf487b"},
+        **{"turn": "00", "pile_count": "6d", "scores_low": "000a1800"},
+    }
+    assert {label: nes.read(label).hex() for label in as_it_was} == as_it_was
+    assert nes.read("held", 12).hex() == "060001000001010000010002"
+    assert nes.read("pile", 0x6D)[-6:].hex() == "070a0901070b"
+    assert nes.peek("rung") == 0
+
+    press(driver, "START UP A DOWN DOWN A A DOWN A")  # The first rung, in place of that game.
+    press(switched_on(nes, nes.save_bytes()), "START")
+    assert "RUNG 1 OF 8" in text_on_screen(nes)
+    press(driver, "UP A UP UP A")
+    records = "LADDER: 0 OF 8", "GOBLINS: WON 1 OF 1", "BEST SCORE: 132", "BEST ICE: 44"
+    assert [words for words in records if words not in text_on_screen(nes)] == []

@@ -1,13 +1,15 @@
 import re
 from itertools import count
 
+import numpy as np
 import pytest
 
-from donsol_sim import Button
+from donsol_sim import Button, Plan
 from donsol_sim.debug.coverage import Hits, instructions
 from donsol_sim.games.drahkarin.model import planner
 from donsol_sim.games.drahkarin.model.model import Drahkarin
 from donsol_sim.games.drahkarin.model.rules import new_game
+from donsol_sim.model.model import steps_of
 from planting import Patch, TableByte, first_failure, planted
 from support import at_title, donsol_json, mash, need, play, press, text_on_screen
 
@@ -38,6 +40,12 @@ FAULTS = {
         "^the cursor at",
     ),
     "ice sounds like a play": (TableByte("event_effects", 2, "EFFECT_PLAY"), "of the effect ice"),
+    "a count stays": (Patch("table_show_move", "sta counts_left"), "count"),
+    "a rung is forgotten": (Patch("progress_continue", "sta rung"), "^rung"),
+    "any game is a rung": (Patch("progress_continue", "bne resume"), "^rung"),
+    "a win is not saved": (Patch("write_move", "jsr write_ladder"), "for the ladder"),
+    "a shut rung opens": (Patch("update", "beq open", "bcs open"), "."),
+    "the guide allows any card": (Patch("guide_allows", "cmp cursor", "lda #0"), "."),
     "computers never move": (Patch("update", "inc waited"), "."),
 }
 
@@ -122,6 +130,8 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
             nes.poke("pile_count", min(nes.peek("pile_count"), death + 2))
 
     nes.add_listener(hits.add)
+    press(driver, "UP UP UP A A A B DOWN DOWN RIGHT LEFT A B A B A B RIGHT A B A B A B B")
+    press(driver, "A UP A DOWN A START UP A")  # From the first game, to the ladder and a rung.
     press(driver, "DOWN A UP UP A UP A UP UP A")
     look(nes)
     press(driver, "B B")
@@ -135,6 +145,20 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
     mash(driver, 1, 2000, look)
     assert screens == {*range(14), 15, 17}
     assert len(hits.ran) / len(instructions(nes.rom.prg, nes.symbols)) > 0.9
+
+
+@pytest.mark.slow_after(1)
+@pytest.mark.parametrize("seats", ["p1", "p23", "p123"])
+def test_no_line_of_text_touches_the_next(dragons, seats):
+    driver, seen = at_title(dragons), set()
+    letters = [*{*driver.nes.read("art_font", 64)} - {driver.nes.peek("art_font")}]
+    words = "draw go title howto options records credits erase guide finish next climb pause"
+    for _, step in steps_of(Drahkarin(), Plan(words.split(), f"code=1 seats={seats} decks=2")):
+        driver.make(step)
+        is_text = np.isin([*driver.nes.read_vram(0x2000, 960)], letters).reshape(30, 32).any(axis=1)
+        assert not (is_text[1:] & is_text[:-1]).any(), text_on_screen(driver.nes)
+        seen.add(driver.nes.peek("screen"))
+    assert seen == {*range(12), 15, 17}
 
 
 def at_the_table(rom, **ram):

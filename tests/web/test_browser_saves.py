@@ -1,5 +1,7 @@
+import base64
 import random
 import shutil
+import zlib
 from pathlib import Path
 
 import pytest
@@ -198,6 +200,17 @@ def test_the_save_that_older_pages_shared_opens_and_is_never_changed(
     tab.press(Button.A, frames=20)
     assert tab.saved_game().items() >= {"code": 0x1F3A09C4, "xp": 2}.items()
     assert tab.page.evaluate("({...localStorage})").items() >= SHARED.items()
+
+
+def test_drahkarins_save_by_ba43fe2_opens_from_where_that_page_kept_it(open_tab, dragons):
+    packed = Path(__file__).parent.parent / "drahkarin/fixtures/ba43fe2.sav.z"
+    battery = base64.b64encode(zlib.decompress(packed.read_bytes())).decode()
+    tab = open_tab(page_of(dragons), stored={"nes-save:drahkarin": battery})
+    tab.wait(120)
+    address = Console(dragons, "fast").address
+    labels = "screen", "seats", "pile_count", "games_won", "best_score"
+    found = [tab.page.evaluate("(at) => nes.peek(at)", address(label)) for label in labels]
+    assert found == [1, 3, 109, 1, 132]
 
 
 @pytest.mark.parametrize(

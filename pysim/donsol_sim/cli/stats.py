@@ -35,6 +35,7 @@ def stats(
     free_redeal: Annotated[bool | None, Option(help="Donsol: off by default.")] = None,
     decks: Decks = None,
     seats: Annotated[int | None, Option(min=2, max=4, help="Drahkarin: by default 2.")] = None,
+    ladder: Annotated[bool, Option("--ladder", help="Drahkarin: a row for each rung.")] = False,
     chart: Annotated[Path | None, Option(metavar="FILE", help="Save a chart as a PNG.")] = None,
     jobs: Jobs = 1,
     as_json: Json = False,
@@ -54,6 +55,7 @@ def stats(
         free_redeal=free_redeal,
         decks=decks,
         seats=seats,
+        ladder=ladder or None,
     )
     study = study.only({name.lower() for name in player or ()})
     note(() if player else study.left_out.values())
