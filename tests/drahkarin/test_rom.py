@@ -130,8 +130,9 @@ def test_mashing_never_hangs_or_corrupts_and_with_play_covers_the_code(dragons):
             nes.poke("pile_count", min(nes.peek("pile_count"), death + 2))
 
     nes.add_listener(hits.add)
-    press(driver, "UP UP UP A A A B DOWN DOWN RIGHT LEFT A B A B A B RIGHT A B A B A B B")
-    press(driver, "A UP A DOWN A START UP A")  # From the first game, to the ladder and a rung.
+    press(driver, "UP UP UP A A A B DOWN DOWN LEFT A B A B A B RIGHT A B A B A B B")
+    nes.poke("rungs_won", 7)
+    press(driver, "A UP DOWN A A B B B START UP A")  # From the first game, to a rung of four.
     press(driver, "DOWN A UP UP A UP A UP UP A")
     look(nes)
     press(driver, "B B")

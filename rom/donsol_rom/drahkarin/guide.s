@@ -19,7 +19,7 @@ FIRST_PILE_COUNT = 51           ; so that Death is the first card that may be De
 guide_step: .res 1              ; the person's turn, from 1; or 0 in any other game
 
 .segment "MORECODE"
-text_fits 30
+text_fits NEWS_WIDTH
 
 .proc guide_enter
     play_effect EFFECT_START

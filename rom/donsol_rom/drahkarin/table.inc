@@ -5,7 +5,7 @@
 .global table_stack_x, table_stack_y
 .global cards_draw, cards_redraw_all, cards_redraw_column, counts_draw
 .global motion_begin, motion_draw, motion_stop
-.global news_headline, news_print, news_print_help, news_print_points
+.global news_headline, news_print, news_print_help
 .global pile_picture_draw, pile_picture_layers, portrait_draw, portrait_open
 .global face_add, figures_draw, figures_open
 .global score_print, seat_is_you, seat_print, seat_print_kind, seat_print_name
@@ -28,6 +28,7 @@ GRID_COLUMN = 10
 GRID_ROW    = 2
 PLATE_COLUMN = 1
 PORTRAIT_COLUMN = 2
+NEWS_WIDTH  = 30
 PANEL_ROW   = 21
 PILE_COLUMN = 28
 PILE_ROW    = 22

@@ -14,7 +14,7 @@ APOSTROPHE = 39
 age: .res 1                     ; of the move that is being printed
 
 .segment "MORECODE"
-text_fits 30
+text_fits NEWS_WIDTH
 
 ; Four seats leave room for only one move. For a person, that is the newest that was an ice or
 ; burned one of their cards, if there is one. Out: X = a move of the log. Clobbers: A
@@ -80,7 +80,7 @@ under_way:
     ldy age
     lda log_details_low,y
     ldx log_details_high,y
-    jmp news_print_points
+    jmp print_points
 drew:
     lda log_cards,x
     cmp #8
@@ -123,15 +123,19 @@ score:
     lda log_cards,x
     ldx #0
 .endproc
-.assert * = news_print_points, error, "print_play falls through"
+.assert * = print_points, error, "print_play falls through"
 
-; In: A, X = the points. Clobbers: A, X, Y
-.proc news_print_points
+; In: A, X = the points.
+.proc print_points
     sta text_word
     stx text_word+1
-    print ": +"
+    print " FOR "
     jsr text_add_word
+    lda text_length
+    cmp #NEWS_WIDTH - 3
+    bcs done                    ; two long names leave no room
     print " PTS"
+done:
     rts
 .endproc
 

@@ -11,7 +11,6 @@
 .include "vram.inc"
 
 NEWS_COLUMN = 2
-NEWS_WIDTH = 30
 HELP_ROW = PANEL_ROW - 2
 ACTIONS_COLUMN = 10
 ACTIONS_WIDTH = 16
@@ -175,9 +174,14 @@ scores:
     print_from verbs - 2 * Action::PLAY
     lda cursor
     jsr text_add_number
+    print ": +"
     lda points
-    ldx points+1
-    jmp news_print_points
+    sta text_word
+    lda points+1
+    sta text_word+1
+    jsr text_add_word
+    print " PTS"
+    rts
 .endproc
 
 ; While the cursor is away, a line is about any card, and names no points.

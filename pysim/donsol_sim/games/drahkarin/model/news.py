@@ -4,6 +4,7 @@ from . import rivals
 from .progress import Logged
 from .rules import DEATH, NAMES, SLOT_SIZE, Action, Game, Move, Refusal
 
+WIDTH = 30
 GOAL = "Have the most points when", "Death is drawn, and you win."
 ACTIONS = "draw a card", "play a card", "ice 3 alike", "skip"
 # These may name the selected card.
@@ -45,9 +46,9 @@ def report(game: Game, move: Logged) -> str:
             return f"{who} drew {'an' if card in (8, 11) else 'a'} {card}"
         case Action.PLAY:
             burnt = "a pair" if move.detail == move.seat else f"{_whose(game, move.detail)} {card}"
-            return f"{who} burned {burnt}: +{card} pts"
+            return _with_unit(f"{who} burned {burnt} for {card}")
         case Action.ICE:
-            return f"{who} iced every {card}: +{move.detail} pts"
+            return _with_unit(f"{who} iced every {card} for {move.detail}")
         case Action.SKIP:
             return f"{who} skipped"
 
@@ -76,6 +77,10 @@ def line_for(action: Action, game: Game, selected: Move) -> tuple[str, bool]:
     if action is Action.DRAW and is_allowed and game.death_is_near:
         return "draw, risk Death", True
     return ACTIONS[action], is_allowed
+
+
+def _with_unit(line: str) -> str:
+    return whole if len(whole := f"{line} pts") <= WIDTH else line
 
 
 def _whose(game: Game, seat: int) -> str:

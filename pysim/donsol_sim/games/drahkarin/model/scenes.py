@@ -142,7 +142,7 @@ def _draw_news(screen: Screen, ui: Ui) -> None:
         has_chosen = ui.selected.action is not Action.DRAW or ui.refusal
         lines = [news.report(game, headline) if headline and not has_chosen else advice]
     for row, line in zip((19, 17, 15), reversed(lines), strict=False):
-        draw_text(screen, f"{line:30}", 2, row, f"the news in row {row}")
+        draw_text(screen, line.ljust(news.WIDTH), 2, row, f"the news in row {row}")
 
 
 def _draw_panel(screen: Screen, ui: Ui) -> None:
