@@ -35,14 +35,15 @@ SAVES = (
 )
 # By the place in SAVES, in place of the other tours. A full save has only the last rung left.
 LADDER_TOURS = {
-    0: "ranking title ladder look climb finish conquer next look climb pause power forfeit again"
-    " down a title continue finish conquer title records",
+    0: "ranking again title credits ladder look climb finish conquer next look climb pause power"
+    " forfeit again down a title continue finish conquer title records",
     2: "ranking next title guide skip draw go play9 ice9 play5 go pause finish again title guide"
     " power",
     3: "ranking title random title guide finish next look climb reset decline continue forfeit"
     " next",
     4: "ranking title ladder climb finish conquer next a ladder look climb title records erase",
-    9: "ranking title ladder b howto guide reset ladder climb title random power finish",
+    9: "wait wait again select pause select title ladder b howto guide reset ladder climb title"
+    " random power finish",
 }
 # The tours of games that keep an unreadable save. Their seeds are even, so none is interrupted.
 UNSAVED_TOURS = {8: "ranking title records reset b records", 12: "ranking title erase power"}
