@@ -34,7 +34,7 @@ cards_left: .res 1
 ; Each lesson lies between a row of all the cards and a portrait.
 .proc how_to_enter
     set_screen Screen::HOW_TO, update_how_to, draw_how_to
-    load_screen art_board
+    load_screen art_table
     text_area 2, 28
     lda #LESSON_PORTRAIT_COLUMN
     jsr portrait_open

@@ -11,7 +11,7 @@
 
 ; Clobbers: A, X, Y
 .proc table_load
-    load_screen art_board
+    load_screen art_table
     jsr motion_stop
     jsr cards_redraw_all
     jsr figures_open

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from donsol_sim import Model
 
-from . import computers, ladder, rivals, rules, script
+from . import computers, rivals, rules, script
 from .model import Drahkarin
 from .rules import Action, Game, Move, Player
 
@@ -18,7 +18,6 @@ class DrahkarinAdapter:
     name = "drahkarin"
     cards, card_names = rules.CARDS, rules.NAMES
     slot_size, ice_needs = rules.SLOT_SIZE, rules.ICE_NEEDS
-    rungs = tuple(rung.rivals for rung in ladder.RUNGS.values())
 
     start = staticmethod(script.game_for)
     word_for = staticmethod(script.word_for)

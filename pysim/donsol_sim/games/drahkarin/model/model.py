@@ -14,13 +14,15 @@ from ...common.model.claims import save_claims
 from ...common.model.core_model import CoreModel
 from ...common.model.menus import Presses
 from ...common.model.saves import SaveKind
-from . import claims, memory, planner, progress, scenes, script
+from . import claims, ladder, memory, planner, progress, scenes, script
 from .ui import Ui, View
 
 IN_A_GAME = {View.TABLE, View.OVER, View.PAUSE, View.DEATH, View.RANKING}
 
 
 class Drahkarin(CoreModel[Ui]):
+    rungs = tuple(rung.rivals for rung in ladder.RUNGS.values())  # For `donsol stats --ladder`.
+
     def __init__(self, ui: Ui | None = None) -> None:
         super().__init__(ui or Ui())
 

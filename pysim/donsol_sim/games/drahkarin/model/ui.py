@@ -76,11 +76,11 @@ class Ui(menus.Ui):
             case View.HOW_TO:
                 count = f"page {self.lesson + 1} of {len(LESSONS)}"
                 number = Line(19, count, turn=self._turn_lesson)
-                return Page("board", 2, 28, [number, *wording.lesson(self.lesson)])
+                return Page("table", 2, 28, [number, *wording.lesson(self.lesson)])
             case View.CREDITS:
                 return Page("page", 3, 26, CREDITS)
             case View.TABLE | View.OVER:
-                return Page("board", 2, 28, [])
+                return Page("table", 2, 28, [])
             case View.PAUSE:
                 resume, leave = (
                     Line(21, "resume", self._resume),

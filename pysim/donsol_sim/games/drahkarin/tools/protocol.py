@@ -3,8 +3,8 @@
 They import nothing from a model. They are given a `DrahkarinGame`, which is `GAME` of the stock
 model or of a copy's, so they follow a changed rule. model/game.py implements it.
 
-A card is its value. A player is PERSON, or a computer's level from 1 to 3. A game with a ladder
-also has `rungs`: the rivals' levels on each rung, from the lowest.
+A card is its value. A player is PERSON, or a computer's level from 1 to 3. If the game has a
+ladder, its model has `rungs`: the rivals' levels on each rung, from the lowest.
 """
 
 from collections.abc import Sequence

@@ -38,7 +38,7 @@ def _levels(game: DrahkarinGame, seats: int, decks: int) -> Study:
 
 
 def _ladder(game: DrahkarinGame) -> Study:
-    rungs: Sequence[Sequence[int]] = getattr(game, "rungs", ())
+    rungs: Sequence[Sequence[int]] = getattr(game.new_model(), "rungs", ())
     if not rungs:
         raise DonsolError("this copy of Drahkarin has no ladder")
     entrants = [
