@@ -20,14 +20,21 @@ def dungeons(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Solve the numbered dungeons of a copy, and replace those that its rules make unwinnable."""
+    """Replace the numbered dungeons that a copy's rules make unwinnable, and grade them anew."""
+    from donsol_sim.games.donsol.tools import fair_player
     from donsol_sim.games.donsol.tools.dungeons import replace_unwinnable
+    from donsol_sim.games.donsol.tools.grades import regrade
     from donsol_sim.games.finding import load_game
     from donsol_tools.build.cartridge import find_cartridge
 
     cart = cartridge_to_use(cart, game="donsol")
     game = load_game(cart, only="donsol")
-    changes = replace_unwinnable(game, find_cartridge(cart).folder, progress)
+    folder = find_cartridge(cart).folder
+    changes = replace_unwinnable(game, folder, progress)
+    codes = {difficulty: list(own) for difficulty, own in game.dungeons.items()}
+    for difficulty, number, _, new in changes:
+        codes[difficulty][number - 1] = new
+    written = regrade(game, codes, folder, progress)
     replaced = [
         {
             "difficulty": difficulty.name.lower(),
@@ -39,10 +46,13 @@ def dungeons(
     ]
     lines = ["  {difficulty:<7}{dungeon:>4}  {old} is now {new}".format(**row) for row in replaced]
     if replaced:
-        lines.append(
-            f"Replaced {len(replaced)} in dungeons.s and the model's dungeons.toml. Every dungeon"
-            f" of {cart} can now be won; build it again."
-        )
+        lines.append(f"Replaced {len(replaced)} in dungeons.s and the model's dungeons.toml.")
+    if written:
+        lines.append(f"Wrote the grades, the medals' scores and the journey: {', '.join(written)}.")
+    if written and not fair_player.can_play(game):
+        lines.append(f"The grades and the journey are as before, since {fair_player.UNTRAINED}.")
+    if replaced or written:
+        lines.append(f"Every dungeon of {cart} can now be won; build it again.")
     else:
         lines.append(f"Every dungeon of {cart} can be won, so nothing was changed.")
-    report(as_json, {"ok": True, "replaced": replaced}, lines)
+    report(as_json, {"ok": True, "replaced": replaced, "regraded": bool(written)}, lines)

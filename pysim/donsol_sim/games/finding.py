@@ -47,6 +47,12 @@ if TYPE_CHECKING:  # This has mypy check that each stock game meets its protocol
 # The labels by which a ROM is known to be a stock game.
 ROUTINES = {"donsol": ("rules_pick", "vram_drain"), "drahkarin": ("rules_move", "vram_drain")}
 GAME_EXPORT = "from .{game}.game import GAME as GAME\n"  # A line of a copy's model/__init__.py.
+FOLDER_MODULE = b'''"""Says where the cartridge's folder is: it holds model/."""
+
+from pathlib import Path
+
+CARTRIDGE = Path(__file__).parents[2]
+'''
 # The modules that an older copy needs in order to export GAME. If the copy has a file of that
 # name with this text in it, the file is that module already, and stays as it is.
 ADAPTER_FILES = {
@@ -164,11 +170,11 @@ def _game_of_copy(model: Path, name: str) -> Any:
 
 
 def game_findings(under_test: RomUnderTest, cart: str, progress: Progress) -> list[Finding]:
-    """Check that Donsol's numbered dungeons can be won by the model's rules, if it is Donsol's.
+    """Check that Donsol's numbered dungeons and medals can be won by the model's rules, if any.
 
     This is not among the model's claims, because a copy keeps the claims that it was made with.
     """
-    from donsol_sim.games.donsol.tools import dungeons
+    from donsol_sim.games.donsol.tools import dungeons, grades
 
     source = under_test.model or Model
     model = load_model(source)
@@ -185,7 +191,10 @@ def game_findings(under_test: RomUnderTest, cart: str, progress: Progress) -> li
     else:
         return []
     with blaming_model(under_test.model_source):
-        return [dungeons.check_dungeons(game, under_test.open(), cart, progress)]
+        findings = [dungeons.check_dungeons(game, under_test.open(), cart, progress)]
+        if graded := grades.read_grades(game):
+            findings.append(grades.check_grades(game, graded, under_test.open(), cart))
+    return findings
 
 
 def model_files(cartridge: Cartridge) -> dict[str, bytes]:
@@ -233,4 +242,6 @@ def model_upgrade(folder: Path, game: str) -> dict[str, bytes]:
 
 def _as_copied(path: Path) -> bytes:
     """Return a file of a stock model, adjusted for a copy, where common/ lies beside the game."""
+    if path.name == "folder.py":
+        return FOLDER_MODULE
     return path.read_bytes().replace(b"from ...common.model", b"from ..common")

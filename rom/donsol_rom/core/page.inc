@@ -8,7 +8,7 @@ PAGE_CHOICE = $40
 PAGE_WHOLE  = $FF
 
 ; A page is a table of these macros, with its choices and buttons first. `text` is a string, or a
-; routine that prints the line.
+; routine that prints the line, which is given its row in A.
 
 .macro line row, text, action, kind
     .if .match({text}, "")

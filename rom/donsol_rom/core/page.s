@@ -186,6 +186,8 @@ done:
         sta text_ink
     .endif
     jsr load_routine
+    lda flags
+    and #ROW_BITS
     bit flags
     .assert PAGE_STRING = $80, error, "BIT puts it in N"
     bpl call_routine

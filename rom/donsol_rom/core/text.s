@@ -69,7 +69,7 @@ space:
     rts
 .endproc
 
-; In: A, X = a string that ends in 0. Clobbers: A, X, Y
+; In: A, X = a string that ends in 0. Out: Y = its length. Clobbers: A, X
 .proc text_add
     sta source
     stx source+1

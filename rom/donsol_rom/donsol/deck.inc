@@ -6,5 +6,6 @@
 CARD_COUNT    = 54
 FIRST_SHIELD  = 13              ; the ids run: potions, shields, monsters
 FIRST_MONSTER = 26
+FIRST_DONSOL  = 52
 EMPTY         = $FF
 ROOM_SIZE     = 4

@@ -22,13 +22,7 @@ rest_left: .res 1
 .code
 
 .proc demo_enter
-    .repeat 4, byte
-        lda #<(DEMO_CODE >> (8 * byte))
-        sta deal_code+byte
-    .endrepeat
-    jsr rules_start
-    jsr code_forget
-    jsr moves_begin
+    deal_fixed DEMO_CODE
     lda #BEAT_FRAMES
     sta rest_left
     set_screen Screen::DEMO, update, room_draw
@@ -56,7 +50,7 @@ done:
     bne leave
     jsr progress_is_under_way
     bcs leave
-    jmp title_start_game
+    jmp title_play
 .endproc
 
 .proc leave

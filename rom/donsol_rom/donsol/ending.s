@@ -5,7 +5,9 @@
 .include "deal_code.inc"
 .include "deck.inc"
 .include "display.inc"
+.include "fields.inc"
 .include "hero.inc"
+.include "medals.inc"
 .include "pad.inc"
 .include "page.inc"
 .include "progress.inc"
@@ -14,9 +16,11 @@
 .include "rules.inc"
 .include "screens.inc"
 .include "setup.inc"
+.include "sprites.inc"
 .include "text.inc"
 
-.import card_print_name
+TROPHY_X = 16
+TROPHY_Y = 22
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 
@@ -24,22 +28,49 @@
 .proc ending_enter
     store_address update, main_update
     store_address page_draw, main_draw
-    load_address art_death
-    ldy screen
-    cpy #Screen::WON
-    bne load
-    load_address art_victory
-load:
-    jsr display_load
     text_area 2, 28
-    load_address ending
-    ldy hp
-    bne open
+    lda hp
+    bne won
+    load_screen art_death
+    load_address loss
     ldy dungeon
     beq open
-    load_address ending_with_retry
+    load_address numbered_loss
 open:
     jmp page_open
+won:
+    load_screen art_victory
+    lda dungeon
+    beq no_medal
+    lda #TROPHY_X
+    jsr add_trophy
+    lda #256 - 16 - TROPHY_X
+    jsr add_trophy
+    jsr sprites_keep
+no_medal:
+    open_page win
+    rts
+.endproc
+
+; In: A = its X.
+.proc add_trophy
+    sta sprite_x
+    jsr find_medal
+    txa
+    tay
+    add_sprite art_trophies, , TROPHY_Y
+    rts
+.endproc
+
+; In: a numbered dungeon is won. Out: X = the medal, from 0 for bronze.
+.proc find_medal
+    lda difficulty
+    ldy dungeon
+    jsr medals_look_up
+    lda score
+    jsr medal_award
+    dex
+    rts
 .endproc
 
 .proc update
@@ -48,82 +79,99 @@ open:
     jmp page_update
 .endproc
 
-.proc new_dungeon
+.proc go_on
     jsr code_forget
+    jsr journey_has_dungeon
+    beq journey
     lda dungeon
     beq start
-step:
-    lda #1
-    jsr dungeon_step
-    lda dungeon
-    beq step                    ; after the last comes the first
+    jsr dungeon_next
 start:
     jmp title_start_game
+journey:
+    jmp journey_continue
 .endproc
 
-.proc print_new
+.proc print_go_on
+    jsr journey_has_dungeon
+    beq journey
     lda dungeon
     beq random
-    print "NEXT DUNGEON"
-    rts
+    jmp say_ending_next
 random:
-    print "A NEW DUNGEON"
-    rts
+    jmp say_ending_new
+journey:
+    jmp say_ending_journey
 .endproc
 
-.proc print_fate
-    lda hp
-    bne alive
-    print "SLAIN BY "
+.proc print_killer
     ldx cursor
     lda room,x
-    jmp card_print_name
-alive:
-    print "OUT ALIVE WITH "
-    lda hp
-    jsr text_add_number
-    print " HP"
-    rts
+    sta said_card
+    jmp say_ending_died
 .endproc
 
-.proc print_game
-    lda xp
-    jsr text_add_number
-    print " XP, "
-    jmp setup_print
+.proc print_escape
+    lda dungeon
+    sta said_dungeon
+    bne numbered
+    jmp say_ending_won
+numbered:
+    jmp say_ending_won_numbered
 .endproc
 
+; Only an earlier win is a best score to beat.
 .proc print_score
-    print "SCORE "
-    lda score
-    jsr text_add_number
     lda best_before
+    sta said_number
+    cmp #CARD_COUNT
+    bcc first_win
     cmp score
     bcc beaten
-    print " - BEST "
-    lda best_before
-    jmp text_add_number
+    jmp say_ending_below_best
 beaten:
-    print {" ", STAR, " NEW BEST"}
-    rts
+    jmp say_ending_new_best
+first_win:
+    jmp say_ending_score
+.endproc
+
+.proc print_medal_or_setup
+    lda dungeon
+    bne numbered
+    jmp setup_print
+numbered:
+    jsr find_medal
+    lda medal_goals,x
+    sta said_number
+    txa
+    jmp say_ending_medals
 .endproc
 
 .rodata
-.macro end_ending
-    button 27, "TITLE", title_enter
-    line   17, print_fate
-    line   19, print_game
-    line   21, print_score
+win:
+    button 23, print_go_on, go_on
+    button 25, say_ending_again, progress_begin_game
+    button 27, say_ending_title, title_enter
+    line   17, print_escape
+    line   19, print_score
+    line   21, print_medal_or_setup
+    end_page
+
+.macro end_loss
+    button 27, say_ending_title, title_enter
+    line   17, print_killer
+    line   19, say_ending_reached
+    line   21, setup_print
     end_page
 .endmacro
 
-ending:
-    button 23, print_new, new_dungeon
-    button 25, "THE SAME AGAIN", progress_begin_game
-    end_ending
+loss:
+    button 23, print_go_on, go_on
+    button 25, say_ending_retry, progress_begin_game
+    end_loss
 
 ; A numbered dungeon can be won, so after a death there the first choice is to go back in.
-ending_with_retry:
-    button 23, "TRY AGAIN", progress_begin_game
-    button 25, print_new, new_dungeon
-    end_ending
+numbered_loss:
+    button 23, say_ending_retry, progress_begin_game
+    button 25, print_go_on, go_on
+    end_loss

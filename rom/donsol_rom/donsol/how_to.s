@@ -3,58 +3,53 @@
 .include "nes.inc"
 .include "bounds.inc"
 .include "deck.inc"
+.include "fields.inc"
 .include "hero.inc"
+.include "moves.inc"
 .include "pad.inc"
 .include "page.inc"
 .include "room.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "sound.inc"
-.include "text.inc"
 
-LESSON_COUNT = 9
+LESSON_COUNT = TEXT_LESSONS_PAGES_COUNT
+LESSON_SIZE = ROOM_SIZE + HERO_SIZE
 
 .zeropage
-lesson:  .res 1
-example: .res 2
+lesson: .res 1
 
-.code
+.segment "MORECODE"             ; the fixed bank is left to the music
 
 .proc how_to_enter
     set_screen Screen::HOW_TO, update, room_draw
+    jsr moves_forget
     jsr room_load
+    inc cursor_is_hidden
     lda #0
+    sta xp
 .endproc
 .assert * = show_lesson, error, "how_to_enter falls through"
 
 ; In: A = its number.
 .proc show_lesson
     sta lesson
-    sta xp
-    asl
-    tax
-    lda lessons,x
-    sta example
-    lda lessons+1,x
-    sta example+1
-    ldy #0
-    .repeat ::ROOM_SIZE + ::HERO_SIZE, byte
-        lda (example),y
-        .if byte < ::ROOM_SIZE
-            sta room + byte
-        .else
-            sta hp + byte - ROOM_SIZE
-        .endif
-        iny
-    .endrepeat
-    tya
-    ldx example+1
+    lda #0
     clc
-    adc example
-    bcc open
-    inx
-open:
-    jmp page_open
+    .repeat ::LESSON_SIZE
+        adc lesson
+    .endrepeat
+    tax
+    .repeat ::ROOM_SIZE, slot
+        lda lessons + slot,x
+        sta room + slot
+    .endrepeat
+    .repeat ::HERO_SIZE, byte
+        lda lessons + ROOM_SIZE + byte,x
+        sta hp + byte
+    .endrepeat
+    open_page lesson_page
+    rts
 .endproc
 
 .proc update
@@ -80,59 +75,51 @@ done:
     rts
 .endproc
 
+; In: A = the row.
+.proc print_line
+    sec
+    sbc #NAME_ROW
+    lsr
+    .repeat ::TEXT_LESSONS_LINES
+        adc lesson
+    .endrepeat
+    jmp say_lessons_pages
+.endproc
+
 .proc print_footer
-    print "< "
     ldx lesson
     inx
-    txa
-    jsr text_add_number
-    print {"/", '0' + LESSON_COUNT, " >   B:BACK"}
-    rts
+    stx said_number
+    lda #LESSON_COUNT
+    sta said_total
+    jmp say_lessons_footer
 .endproc
 
 .rodata
+lesson_page:
+    line NAME_ROW, print_line
+    line PREVIEW_ROW, print_line
+    line REPORT_ROW, print_line
+    line SHIELD_ROW, room_print_shield
+    line HINTS_ROW, print_footer
+    end_page
+
 HEARTS = 0 * 13 - 2             ; add the rank, from 2 to 14
 DIAMONDS = 1 * 13 - 2
 SPADES = 2 * 13 - 2
 CLUBS = 3 * 13 - 2
-DONSOL = 52
+HURT = MAX_HP * 2 / 3
 
-; A lesson is a room, a hero (hp, shield, wear, sickness), and a page.
-.macro words first, second, third
-    line 20, first
-    line 22, second
-    line 24, third
-    line 26, print_footer
-    end_page
-.endmacro
-
-goal:
-    .byte HEARTS + 7, DIAMONDS + 12, SPADES + 13, CLUBS + 4,  21, 0, 0, 0
-    words "FOUR CARDS MAKE A ROOM.", "PICK THEM WITH A. LIVE", "THROUGH ALL 54 TO WIN."
-monsters:
-    .byte CLUBS + 11, SPADES + 12, CLUBS + 13, SPADES + 14,  12, 0, 0, 0
-    words "% & MONSTERS TAKE YOUR HP.", "A NUMBER HITS FOR ITSELF,", "J 11, Q 13, K 15, A 17."
-potions:
-    .byte HEARTS + 3, HEARTS + 10, HEARTS + 11, HEARTS + 14,  15, 0, 0, 1
-    words "# POTIONS HEAL, UP TO 21.", "ONE MAKES YOU SICK: ANOTHER", "STRAIGHT AFTER IS WASTED."
-shields:
-    .byte DIAMONDS + 5, DIAMONDS + 11, DIAMONDS + 13, DIAMONDS + 14,  21, 5, 0, 0
-    words "$ A SHIELD TAKES ITS VALUE", "OFF EACH HIT. A NEW ONE", "REPLACES THE ONE YOU HOLD."
-wear:
-    .byte DIAMONDS + 5, SPADES + 9, CLUBS + 8, CLUBS + 9,  17, 5, 9, 0
-    words "SP 9 5: THIS 5 STOPPED A 9.", "NOW IT HOLDS AGAINST AN 8,", "BUT A 9 OR MORE BREAKS IT."
-running:
-    .byte DONSOL, CLUBS + 14, CLUBS + 12, DONSOL + 1,  21, 0, 0, 0
-    words "A DONSOL HITS FOR 21. RUN", "WITH B: THE ROOM GOES BACK", "AND THE DECK IS SHUFFLED."
-easy:
-    .byte HEARTS + 2, SPADES + 11, HEARTS + 12, DIAMONDS + 8,  21, 0, 0, 0
-    words "NORMAL: CLEAR A ROOM BEFORE", "YOU RUN AGAIN. EASY: OR", "JUST ITS MONSTERS."
-hard:
-    .byte HEARTS + 13, DIAMONDS + 3, EMPTY, HEARTS + 6,  21, 0, 0, 0
-    words "HARD: RUN ONLY FROM A ROOM", "WITH NO MONSTER LEFT.", "EXPERT: NEVER."
-options:
-    .byte SPADES + 10, CLUBS + 10, SPADES + 7, CLUBS + 6,  21, 0, 0, 0
-    words "NOT EVERY DEAL CAN BE WON,", "BUT EACH NUMBERED DUNGEON", "ON THE TITLE SCREEN CAN."
-
-lessons: .addr goal, monsters, potions, shields, wear, running, easy, hard, options
-.assert * - lessons = 2 * LESSON_COUNT, error, "LESSON_COUNT is out of date"
+; What each page of text.toml shows: a room, and a hero's HP, shield, wear and sickness.
+lessons:
+    .byte HEARTS + 7, DIAMONDS + 12, SPADES + 13, CLUBS + 4,           MAX_HP, 0, 0, 0
+    .byte CLUBS + 7, SPADES + 12, CLUBS + 13, SPADES + 14,             HURT, 0, 0, 0
+    .byte HEARTS + 3, HEARTS + 10, HEARTS + 11, HEARTS + 14,           HURT, 0, 0, 1
+    .byte DIAMONDS + 5, DIAMONDS + 11, DIAMONDS + 13, DIAMONDS + 14,   MAX_HP, 5, 0, 0
+    .byte SPADES + 4, CLUBS + 8, SPADES + 9, CLUBS + 10,               HURT, 5, 9, 0
+    .byte FIRST_DONSOL, CLUBS + 14, CLUBS + 12, FIRST_DONSOL + 1,      MAX_HP, 0, 0, 0
+    .byte HEARTS + 2, SPADES + 11, HEARTS + 12, DIAMONDS + 8,          MAX_HP, 0, 0, 0
+    .byte HEARTS + 2, EMPTY, HEARTS + 12, DIAMONDS + 8,                MAX_HP, 0, 0, 0
+    .byte HEARTS + 13, DIAMONDS + 3, EMPTY, HEARTS + 6,                MAX_HP, 0, 0, 0
+    .byte SPADES + 10, CLUBS + 10, SPADES + 7, CLUBS + 6,              MAX_HP, 0, 0, 0
+.assert * - lessons = LESSON_COUNT * LESSON_SIZE, error, "text.toml: lessons.pages needs a page for each room here"

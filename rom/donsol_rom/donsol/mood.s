@@ -8,8 +8,6 @@
 .include "rules.inc"
 .include "sound.inc"
 
-FIRST_DONSOL = CARD_COUNT - 2
-
 .code
 
 ; It goes by the pile, which never grows and changes only when a room is dealt.

@@ -4,6 +4,17 @@
 .global move_slot, moves_begin, moves_foresee, moves_forget, moves_game_is_over, moves_press
 .globalzp cursor
 
+; Deals a game that is shown and not saved. Clobbers: A, X, Y
+.macro deal_fixed code
+    .repeat 4, byte
+        lda #<(code >> (8 * byte))
+        sta deal_code+byte
+    .endrepeat
+    jsr rules_start
+    jsr code_forget
+    jsr moves_begin
+.endmacro
+
 ; What a move does, as the player sees it. It tells apart more than the rules' Event.
 .enum Outcome
     NONE

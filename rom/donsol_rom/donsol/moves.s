@@ -1,5 +1,5 @@
 ; Turns presses into steps of the cursor and into moves, and notes what a move did for the files
-; that show it. It saves nothing, so the demonstration plays through it too.
+; that show it. It saves nothing, so the demonstration and the tutorial play through it too.
 
 .include "nes.inc"
 .include "bounds.inc"

@@ -35,7 +35,7 @@ ALL_PARTS = $FF
 saved:
 option_difficulty: .res 1       ; as the title shows them
 option_redeal:     .res 1
-option_dungeon:    .res 1
+option_dungeon:    .res 1       ; where the map opens
 option_music_off:  .res 1
 game_status:       .res 1
 saved_difficulty:  .res 1       ; from here on, of the game
@@ -170,6 +170,13 @@ title:
     copy_bytes option_difficulty, difficulty, 1
     copy_bytes option_redeal, free_redeal, 1
     copy_bytes option_dungeon, dungeon, 1
+    rts
+.endproc
+
+; Out: Z set if no game has been played with this save. Clobbers: A
+.proc progress_is_fresh
+    .assert Status::NO_GAME = 0, error, "LDA tests for it"
+    lda game_status
     rts
 .endproc
 

@@ -3,10 +3,13 @@
 
 .include "nes.inc"
 .include "art.inc"
+.include "fields.inc"
 .include "flows.inc"
 .include "progress.inc"
 .include "screens.inc"
 .include "setup.inc"
+
+EXPLANATION_ROW = 5
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 
@@ -26,7 +29,7 @@
 .proc print_cost
     lda saved_xp
     beq done
-    print "THAT COUNTS AS A LOSS."
+    jmp say_replace_cost
 done:
     rts
 .endproc
@@ -42,14 +45,27 @@ done:
     jmp title_enter
 .endproc
 
+; In: A = the row.
+.proc print_explanation
+    sec
+    sbc #EXPLANATION_ROW
+    lsr
+    jmp say_unreadable_page
+.endproc
+
 .rodata
 replace_page:
-    button 19, "KEEP THE OLD GAME", title_enter
-    button 21, "START A NEW GAME", replace
-    line    8, "A GAME IS UNDER WAY."
-    line   12, "A NEW ONE WOULD END IT."
+    button 19, say_replace_keep, title_enter
+    button 21, say_replace_replace, replace
+    line    8, say_replace_heading
+    line   12, say_replace_warning
     line   14, print_cost
     end_page
 
 unreadable_page:
-    unreadable_save_page title_enter, erase_unreadable
+    button 21, say_unreadable_keep, title_enter
+    button 23, say_unreadable_erase, erase_unreadable
+    .repeat TEXT_UNREADABLE_LINES, number
+        line EXPLANATION_ROW + 2 * number, print_explanation
+    .endrepeat
+    end_page

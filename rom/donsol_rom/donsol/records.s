@@ -8,7 +8,6 @@
 .importzp DUNGEON_COUNT
 .assert MAP_SIZE = DUNGEON_COUNT, lderror, "the map has a place for each dungeon"
 
-POINTS_AN_HP = 3
 HIGHEST_SCORE = 254             ; the map keeps one more; only changed rules could reach it
 HIGHEST_COUNT = 9999
 

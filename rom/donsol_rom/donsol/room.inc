@@ -3,8 +3,9 @@
 .global cards_draw, cards_picked, cards_reset, cards_sweep
 .global flash_draw, hud_draw_gauges, hud_draw_numbers, hud_drain, hud_hp
 .global motion_age, motion_shake, motion_start, motion_step, motion_stop
-.global room_draw, room_load, room_sprites_draw, room_text_open
-.globalzp cursor, room_rests, room_stale
+.global room_draw, room_load, room_print_card, room_print_preview, room_print_shield
+.global room_sprites_draw, room_text_open
+.globalzp cursor, cursor_is_hidden, room_rests, room_stale
 
 ; Bits of room_stale.
 STALE_NUMBERS  = $01
@@ -14,6 +15,12 @@ STALE_HP_GAUGE = $08
 STALE_SP_GAUGE = $10
 STALE_XP_GAUGE = $20
 STALE_BACKDROP = $40
+
+SHIELD_ROW = 5
+NAME_ROW = 20
+PREVIEW_ROW = 22
+REPORT_ROW = 24
+HINTS_ROW = 26
 
 ; How many of room_page's first lines depend on the cursor, and on the game's state.
 CURSOR_LINES = 2

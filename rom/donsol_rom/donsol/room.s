@@ -16,9 +16,10 @@
 .include "tint.inc"
 
 .zeropage
-room_stale: .res 1
-room_rests: .res 1               ; 1 in a frame whose time the rules have used up
-seen:       .res HERO_SIZE + 1 + ROOM_SIZE
+room_stale:       .res 1
+room_rests:       .res 1        ; 1 in a frame whose time the rules have used up
+cursor_is_hidden: .res 1        ; not 0 while there is a page to read
+seen:             .res HERO_SIZE + 1 + ROOM_SIZE
 
 .code
 
@@ -28,11 +29,8 @@ seen:       .res HERO_SIZE + 1 + ROOM_SIZE
     lda #ROOM_SCROLL
     sta display_scroll_x
     jsr motion_stop
-    lda screen
-    cmp #Screen::HOW_TO
-    bne loaded
-    jsr moves_forget
-loaded:
+    lda #0
+    sta cursor_is_hidden
     text_area CARDS_COLUMN, 27
     lda #STALE_NUMBERS | STALE_CARDS | STALE_SPRITES
     ora #STALE_HP_GAUGE | STALE_SP_GAUGE | STALE_XP_GAUGE

@@ -17,10 +17,10 @@ SP_COLUMN = 13
 XP_COLUMN = 23
 HP_NUMBER_COLUMN = HP_COLUMN + 5
 HUD_HP_AT = NAMETABLE + NUMBERS_ROW * ROW + HP_NUMBER_COLUMN
-HUD_SP_AT = NAMETABLE + NUMBERS_ROW * ROW + SP_COLUMN + 3
+HUD_SP_AT = NAMETABLE + NUMBERS_ROW * ROW + SP_COLUMN + 5
 HUD_XP_AT = NAMETABLE + NUMBERS_ROW * ROW + XP_COLUMN + 5
 cell_units UNUSED, PAINT_UNITS, GAUGE_TILES, 1
-NUMBERS_UNITS = 3 * VRAM_ENTRY_UNITS + 2 + 4 + 2 + PAINT_UNITS
+NUMBERS_UNITS = 3 * VRAM_ENTRY_UNITS + 3 * 2 + PAINT_UNITS
 GAUGE_UNITS = GAUGE_TILES + VRAM_ENTRY_UNITS + PAINT_UNITS
 
 ; The first cell of each row of the picture "gauges", which runs from empty to full.
@@ -67,15 +67,8 @@ hp_drawn:
     lda xp
     jsr queue_number
     store_address HUD_SP_AT, vram_address
-    ldy #4
-    jsr vram_row
-    ldy shield_wear
-    lda wear_marks,y
-    jsr put_character
-    lda #' '
-    jsr put_character
     lda shield
-    always bpl, put_number
+    always bpl, queue_number
 .endproc
 
 ; In: Y = the HP, X = the index in the queue that follows its number.
@@ -103,11 +96,6 @@ done:
     ldy #2
     jsr vram_row
     pla
-.endproc
-.assert * = put_number, error, "queue_number falls through"
-
-; Takes two characters. In: A = 0 to 99, X = an index into the queue.
-.proc put_number
     ldy #'0'
     sec
 count_tens:
@@ -125,7 +113,7 @@ put_tens:
     jsr put_character
     pla
 .endproc
-.assert * = put_character, error, "put_number falls through"
+.assert * = put_character, error, "queue_number falls through"
 
 .proc put_character
     tay
@@ -256,8 +244,6 @@ done:
 
 .rodata
 gauge_parts: .byte STALE_HP_GAUGE, STALE_SP_GAUGE
-; The rank of a monster, by its value.
-wear_marks: .byte "  23456789", TEN, "J Q K A   ", STAR
 xp_steps:
     .repeat CARD_COUNT + 1, points
         .byte points * GAUGE_TILES * STEPS_A_TILE / CARD_COUNT

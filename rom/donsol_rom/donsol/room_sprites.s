@@ -11,7 +11,6 @@
 .include "mood.inc"
 .include "moves.inc"
 .include "room.inc"
-.include "screens.inc"
 .include "sprites.inc"
 
 CARD_WIDTH = ART_CARDS_COLUMNS * 8
@@ -81,9 +80,8 @@ done:
 .endproc
 
 .proc draw_cursor
-    lda screen
-    cmp #Screen::HOW_TO
-    beq done
+    lda cursor_is_hidden
+    bne done
     jsr moves_game_is_over
     beq done
     ldx cursor

@@ -2,9 +2,10 @@
 
 .include "main.inc"
 
-.global credits_enter, demo_enter, ending_enter, how_to_enter, map_enter, options_enter
-.global pause_enter, play_continue, play_enter, play_resume
-.global replace_enter, title_enter, title_show_menu, title_start_game, unreadable_enter
+.global credits_enter, demo_enter, ending_enter, finale_enter, how_to_enter, journey_continue
+.global journey_enter, map_enter, options_enter, options_print_music, pause_enter, play_continue
+.global play_enter, play_resume, replace_enter, title_enter, title_play, title_return
+.global title_start_game, tutorial_enter, unreadable_enter
 
 .enum Screen
     TITLE
@@ -22,4 +23,7 @@
     SOUND_TEST
     REPLACE
     UNREADABLE
+    TUTORIAL
+    JOURNEY
+    FINALE
 .endenum

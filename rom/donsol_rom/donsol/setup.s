@@ -1,10 +1,10 @@
-; Chooses a numbered dungeon, and prints the names of the options.
+; Chooses a numbered dungeon, and prints which game is being played.
 
 .include "nes.inc"
 .include "deal_code.inc"
+.include "fields.inc"
 .include "rules.inc"
 .include "setup.inc"
-.include "text.inc"
 
 .import dungeon_codes
 .importzp DUNGEON_COUNT
@@ -15,29 +15,21 @@ codes:   .res 2
 
 .code
 
-; Goes round through 0. In: A = 1 or -1. Clobbers: A
-.proc dungeon_step
-    clc
-    adc dungeon
-    bpl not_below
-    lda #DUNGEON_COUNT
-not_below:
-    cmp #DUNGEON_COUNT + 1
+; After the last comes the first. Clobbers: X
+.proc dungeon_next
+    ldx dungeon
+    cpx #DUNGEON_COUNT
     bcc store
-    lda #0
+    ldx #0
 store:
-    sta dungeon
-    jmp code_forget
+    inx
+    stx dungeon
+    rts
 .endproc
 
-; Sets deal_code to the given code, or else the dungeon's, or else a random one.
+; Sets deal_code to the dungeon's code, or else the given one, or else a random one.
 ; Clobbers: A, X, Y
 .proc dungeon_choose_code
-    jsr code_is_given
-    beq not_given
-    lda #0
-    sta dungeon
-not_given:
     ldy dungeon
     bne proven
     jmp code_choose
@@ -77,30 +69,14 @@ next_byte:
     rts
 .endproc
 
-; Clobbers: A, X, Y
-.proc difficulty_print
-    lda difficulty
-    print_from difficulty_names
-    rts
-.endproc
-
-; Such as "HARD 12 - 1F3A09C4". Clobbers: A, X, Y
+; The difficulty, and the dungeon's number or the deal code. Clobbers: A, X, Y
 .proc setup_print
-    jsr difficulty_print
+    lda difficulty
+    sta said_difficulty
     lda dungeon
-    beq code
-    lda #' '
-    jsr text_add_character
-    lda dungeon
-    jsr text_add_number
-code:
-    print " - "
-    jmp code_print
+    sta said_dungeon
+    bne numbered
+    jmp say_setup_dealt
+numbered:
+    jmp say_setup_numbered
 .endproc
-
-.rodata
-difficulty_names:
-    string "EASY"
-    string "NORMAL"
-    string "HARD"
-    string "EXPERT"

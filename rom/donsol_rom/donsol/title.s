@@ -4,6 +4,7 @@
 .include "art.inc"
 .include "deal_code.inc"
 .include "display.inc"
+.include "fields.inc"
 .include "pad.inc"
 .include "page.inc"
 .include "progress.inc"
@@ -16,7 +17,6 @@
 .include "sprites.inc"
 .include "text.inc"
 
-DUNGEON_ITEM = 1
 BRAZIER_FLAME = 1
 BRAZIER_X = 24
 BRAZIER_Y = 128
@@ -32,6 +32,11 @@ offers_continue: .res 1         ; 1 while continue_menu is the page
 .proc title_enter
     jsr progress_restore_options
     jsr code_forget
+.endproc
+.assert * = title_return, error, "title_enter falls through"
+
+; From the options, which may have given a code.
+.proc title_return
     lda #TUNE_TITLE
     jsr theme_play
     load_screen art_title
@@ -42,10 +47,10 @@ offers_continue: .res 1         ; 1 while continue_menu is the page
     jsr sprites_keep
     text_area 9, 14
 .endproc
-.assert * = title_show_menu, error, "title_enter falls through"
+.assert * = show_menu, error, "title_return falls through"
 
 ; A code that was typed is meant for a new game.
-.proc title_show_menu
+.proc show_menu
     set_screen Screen::TITLE, update, page_draw
     jsr progress_is_under_way
     bcc show_new_game_menu
@@ -101,22 +106,10 @@ awake:
     jsr progress_note_options
     lda pad_held
     jsr random_stir
-    lda page_item
-    cmp #DUNGEON_ITEM
-    bne act
-    jsr pad_repeat
-act:
-    jsr pad_step_down
-    beq work_menu
-    lda #PAGE_WHOLE             ; the hint follows the pointers
-    jsr page_redraw
-work_menu:
     jsr page_update
     bcc done
-    if_pressed PAD_START, title_start_game
+    if_pressed PAD_START, title_play
     if_pressed PAD_SELECT, map
-    jsr progress_is_under_way
-    bcc done
     if_pressed PAD_B, back
 done:
     rts
@@ -127,10 +120,25 @@ back:
     lda offers_continue
     bne continue
     jsr code_forget
-    jmp title_show_menu
+    jmp show_menu
 continue:
     jmp progress_continue
 .endproc
+
+; The first item is both a button and a choice. In: A = its step.
+.proc play_or_turn
+    tax
+    if_pressed PAD_A, title_play
+    txa
+    jmp difficulty_step
+.endproc
+
+; Begins the game of the given code, or else a random one.
+.proc title_play
+    lda #0
+    sta dungeon
+.endproc
+.assert * = title_start_game, error, "title_play falls through"
 
 ; Every new game that could replace one under way comes through here.
 .proc title_start_game
@@ -142,61 +150,47 @@ begin:
     jmp progress_begin_game
 .endproc
 
-; The last line tells of what has no place in the menu.
+.proc print_play
+    lda difficulty
+    sta said_difficulty
+    jmp say_title_play
+.endproc
+
+.proc print_tutorial
+    jsr progress_is_fresh
+    beq fresh
+    jmp say_title_tutorial
+fresh:
+    jmp say_title_first_tutorial
+.endproc
+
 .proc print_hint
     lda save_read_only
     bne not_saving
-    lda offers_continue
-    bne map
-    lda page_item
-    cmp #DUNGEON_ITEM
-    beq map
-    jsr progress_is_under_way
-    bcs start
-    ldx difficulty
-    lda best_scores,x
-    bne map
-start:
-    print "PRESS START"
-    rts
-map:
-    print "SELECT: MAP"
-    rts
-not_saving:
-    print "NOT SAVING"
-    rts
-.endproc
-
-.proc print_dungeon
     jsr code_is_given
-    bne given
-    lda dungeon
-    bne proven
-    print "RANDOM DEAL"
-    rts
-given:
-    jmp code_print
-proven:
-    print "DUNGEON "
-    lda dungeon
-    jmp text_add_number
+    bne code
+    jmp say_title_hint
+code:
+    jmp say_title_code
+not_saving:
+    jmp say_title_not_saving
 .endproc
 
 .rodata
 .macro end_menu
-    button 19, "OPTIONS", options_enter
-    button 21, "HOW TO PLAY", how_to_enter
-    button 23, "CREDITS", credits_enter
+    button 19, say_title_journey, journey_enter
+    button 21, say_title_how_to, how_to_enter
+    button 23, say_title_options, options_enter
     line   25, print_hint
     end_page
 .endmacro
 
 continue_menu:
-    button 15, "CONTINUE", progress_continue
-    button 17, "NEW GAME", show_new_game_menu
+    button 15, say_title_continue, progress_continue
+    button 17, say_title_new_game, show_new_game_menu
     end_menu
 
 new_game_menu:
-    choice 15, difficulty_print, difficulty_step
-    choice 17, print_dungeon, dungeon_step
+    choice 15, print_play, play_or_turn
+    button 17, print_tutorial, tutorial_enter
     end_menu

@@ -3,13 +3,14 @@
 .include "nes.inc"
 .include "bounds.inc"
 .include "deck.inc"
+.include "fields.inc"
 .include "page.inc"
+.include "room.inc"
 .include "text.inc"
 
 .export unseen_open
 
 RANKS = 13
-FIRST_DONSOL = 4 * RANKS
 
 .zeropage
 rank: .res 1
@@ -39,16 +40,14 @@ marked:
     rts
 .endproc
 
-.repeat 4, suit
-    .proc .ident(.sprintf("print_suit%d", suit))
-        lda suit_signs + suit
-        ldy #suit * RANKS
-        always bpl, print_suit
-    .endproc
-.endrepeat
-
-; In: A = its sign, Y = its first card.
+; In: A = the row.
 .proc print_suit
+    sec
+    sbc #NAME_ROW
+    lsr
+    tax
+    ldy first_cards,x
+    lda suit_signs,x
     jsr text_add_character
     lda #0
     sta rank
@@ -71,25 +70,21 @@ add:
 .endproc
 
 .proc print_totals
-    print "UNSEEN "
-    lda deck_count
-    jsr text_add_number
-    print " - DONSOLS "
     lda in_deck + FIRST_DONSOL
     clc
     adc in_deck + FIRST_DONSOL + 1
-    jmp text_add_number
+    sta said_total
+    jmp say_room_deck
 .endproc
 
 .rodata
 unseen_page:
-    line 20, print_suit0
-    line 21, print_suit1
-    line 22, print_suit2
-    line 23, print_suit3
-    line 24, ""
-    line 26, print_totals
+    .repeat 4, suit
+        line NAME_ROW + 2 * suit, print_suit
+    .endrepeat
+    line SHIELD_ROW, print_totals
     end_page
 
+first_cards: .byte 0, RANKS, 2 * RANKS, 3 * RANKS
 suit_signs: .byte HEART, DIAMOND, SPADE, CLUB
 rank_signs: .byte "23456789", TEN, "JQKA"

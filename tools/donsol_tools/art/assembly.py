@@ -134,16 +134,29 @@ def _add_windows(output: _Output, art: Art) -> None:
 
 
 def _add_blank_characters(output: _Output, art: Art, repainted: Path | None) -> None:
-    """Define a constant for each blank character of the font, so that text.inc can refuse it.
+    """Define a constant for each blank character of the font, so that text.inc can refuse it."""
+    blanks = (code for code, is_drawn in _font_codes(art, repainted).items() if not is_drawn)
+    output.constants |= {f"art_font_lacks_{code}": 1 for code in blanks}
 
-    A font from --art is not checked, because its artist cannot change the game's text.
+
+def font_characters(art: Art, repainted: Path | None) -> str:
+    """Return the characters of ASCII that a text may use."""
+    codes = _font_codes(art, repainted)
+    return "".join(chr(code) for code in codes if codes[code] and code <= ord("~"))
+
+
+def _font_codes(art: Art, repainted: Path | None) -> dict[int, bool]:
+    """Return whether each of the font's characters is drawn, as opposed to left blank.
+
+    All count as drawn in a font from --art, because its artist cannot change the game's text.
     """
     for sheet in art.sheets:
         source = sheet.picture.source
-        if source.name == FONT and source.path.parent != repainted:
+        if source.name == FONT:
             space, *others = (placed.tile for cell in sheet.cells for placed in cell)
-            codes = enumerate(others, FIRST_CHARACTER + 1)
-            output.constants |= {f"art_font_lacks_{n}": 1 for n, tile in codes if tile == space}
+            trusted, codes = source.path.parent == repainted, enumerate(others, FIRST_CHARACTER + 1)
+            return {FIRST_CHARACTER: True} | {n: trusted or tile != space for n, tile in codes}
+    return {}
 
 
 def _add_inks(output: _Output, art: Art) -> None:

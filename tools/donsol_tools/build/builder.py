@@ -19,7 +19,7 @@ from donsol_tools.art.compiler import Art, compile_art
 from donsol_tools.art.faults import explaining_faults
 from donsol_tools.art.streaming import tiles_needed
 from donsol_tools.art.tiles import TILE_BYTES, TILE_LIMIT
-from donsol_tools.build import cc65, origin
+from donsol_tools.build import cc65, origin, texts
 from donsol_tools.build.art_folders import find_pictures
 from donsol_tools.build.cartridge import MANIFEST, Cartridge, Manifest
 from donsol_tools.build.origin import BuiltAssets, Origin, assets_file, pictures_of
@@ -86,6 +86,9 @@ def build(
         write_all(scratch, allowances.assembly_files(cartridge.allowances))
         write_all(scratch, origin.assembly_files(art, music))
         write_all(scratch, _settings_file(cartridge.manifest))
+        if cartridge.manifest.text:
+            characters = art_assembly.font_characters(art, art_folder)
+            write_all(scratch, texts.assembly_files(cartridge, characters))
         folders = {cartridge.folder: name, cartridge.core: "core", scratch: "generated"}
         code = [
             file
@@ -117,7 +120,7 @@ def _settings_file(manifest: Manifest) -> dict[str, bytes]:
     """Pass the settings of cart.toml to the assembly, as settings.inc."""
     heading = "; Made by the build. Change cart.toml, not this file."
     settings = f"BATTERY = {manifest.battery:d}", f"TILE_ROM = {manifest.tile_rom:d}"
-    lines = [heading, ".ifndef BATTERY", *settings, ".endif", ""]
+    lines = [heading, ".ifndef BATTERY", *settings, f"HAS_TEXT = {manifest.text:d}", ".endif", ""]
     return {"settings.inc": "\n".join(lines).encode()}
 
 

@@ -28,7 +28,7 @@ STOCK = Path(donsol_rom.__file__).parent
 STARTER = STOCK / "templates" / "starter"
 GIT_FILES = STOCK / "templates" / "git"
 WORKFLOW = ".github/workflows/test.yml"
-MANIFEST, CORE_MANIFEST = "cart.toml", "core.toml"
+MANIFEST, CORE_MANIFEST, TEXT_FILE = "cart.toml", "core.toml", "text.toml"
 FORMAT = 2  # Of cartridge folders. To raise it, add a step to upgrade.py.
 BACKUP_FOLDER = "before-upgrade"
 GENERATED_FOLDERS = frozenset({"build", "__pycache__", ".git", ".venv", BACKUP_FOLDER})
@@ -66,6 +66,7 @@ class Manifest(DeclarationTables):
     board: Annotated[Name, AfterValidator(str.lower)] = "unrom"  # One of core/boards.
     battery: StrictBool = False  # 8 KB of battery-backed RAM at $6000.
     tile_rom: StrictBool = False  # CHR ROM instead of CHR RAM.
+    text: StrictBool = False  # Whether the game's words are in text.toml.
     budgets: Budgets = Budgets()
     art: dict[Label, ArtEntry] = Field(default_factory=dict)
     inks: dict[Label, InkEntry] = Field(default_factory=dict, max_length=MOST_INKS)

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from donsol_tools.build.cartridge import MANIFEST, Cartridge
+from donsol_tools.build.cartridge import MANIFEST, TEXT_FILE, Cartridge
 from donsol_tools.debuginfo.sources import COPIES_SUFFIX
 from donsol_tools.errors import DonsolError
 from donsol_tools.music.score import MUSIC_FILE
@@ -25,7 +25,7 @@ _FILE_LINE = re.compile(rb'^(file\tid=(\d+),name=")(.*)(",size=\d+,mtime=)0x\w+'
 _CURLY_QUOTES = re.compile("\u2018(.*?)\u2019".encode())
 # An undefined symbol, as ca65 or ld65 reports it. The quotes differ between their versions.
 _UNDEFINED = re.compile(
-    r"^(.*?:\d+)?.*(?:Symbol|external) \W(art|tune|effect)_(\w+)\W", re.I | re.M
+    r"^(.*?:\d+)?.*(?:Symbol|external) \W(art|tune|effect|say|field)_(\w+)\W", re.I | re.M
 )
 _SHEET_SUFFIX = re.compile(
     r"_(columns|rows|count|palettes|tile_counts|first_tile|slot_tiles|slots)$"
@@ -127,7 +127,7 @@ def _short_name(file: Path, folders: Mapping[Path, str]) -> str | None:
 
 @contextmanager
 def explaining_errors(cartridge: Cartridge) -> Iterator[None]:
-    """Turn an undefined symbol or a full segment into a message about the art or the music."""
+    """Turn an undefined symbol or a full segment into a message about the art, music or text."""
     try:
         yield
     except DonsolError as error:
@@ -151,6 +151,12 @@ def explaining_errors(cartridge: Cartridge) -> Iterator[None]:
 
 
 def _missing_asset(cartridge: Cartridge, kind: str, name: str) -> str | None:
+    if kind in ("say", "field") and not cartridge.manifest.text:
+        return None
+    if kind == "say":
+        return f"{cartridge.folder / TEXT_FILE} has no table and key that make say_{name}"
+    if kind == "field":
+        return f"no file exports field_{name}, the routine that prints {{{name}}} in {TEXT_FILE}"
     if kind != "art":
         return f"{cartridge.folder / MUSIC_FILE} has no {kind} {name!r}"
     picture = _SHEET_SUFFIX.sub("", name)

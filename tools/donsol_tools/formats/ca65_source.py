@@ -1,6 +1,6 @@
 """The opening comment and the `.byte` tables of the ca65 source that the build generates."""
 
-HEADING = "; Made by the build. Change the art or the music, not this file."
+HEADING = "; Made by the build. Change the art, the music or the text, not this file."
 
 
 def byte_table(label: str, data: bytes) -> str:

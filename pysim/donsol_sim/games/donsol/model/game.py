@@ -13,6 +13,7 @@ from donsol_sim import Model
 
 from . import cards, dungeon_map, room, rules, script, search, wording
 from .model import Donsol
+from .progress import SavedGame
 from .rules import Difficulty, Game
 
 
@@ -55,6 +56,9 @@ class DonsolAdapter:
 
     def may_run(self, difficulty: int, ran_last: bool, has_monster: bool) -> bool:
         return not rules.run_refusal(Difficulty(difficulty), ran_last, has_monster)
+
+    def score(self, state: Game, hp_lost: int) -> int:
+        return SavedGame(state, 0, hp_lost).score
 
     def setup_of(self, start: Game) -> str:
         return script.script_for(start, ()).setup

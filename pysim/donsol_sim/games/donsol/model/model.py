@@ -21,6 +21,7 @@ LOST, WON = 2, 3
 SCREENS = {View.TITLE: 0, View.ROOM: 1, View.UNSEEN: 1, View.OPTIONS: 4, View.CODE_ENTRY: 5}
 SCREENS |= {View.HOW_TO: 6, View.CREDITS: 7, View.PAUSE: 8}
 SCREENS |= {View.MAP: 9, View.ERASE: 10, View.DEMO: 11, View.REPLACE: 13, View.UNREADABLE: 14}
+SCREENS |= {View.TUTORIAL: 15, View.JOURNEY: 16, View.FINALE: 17}
 IN_A_GAME = {View.ROOM, View.UNSEEN, View.PAUSE, View.ENDING}
 
 
@@ -48,7 +49,7 @@ class Donsol(CoreModel[Ui]):
     def ram(self) -> dict[str | int, Any]:
         ui, game = self.ui, self.ui.game
         fields: dict[str | int, Any] = {"deal_code": ui.code}
-        if ui.view in IN_A_GAME or ui.view is View.DEMO:
+        if ui.view in IN_A_GAME or ui.view in (View.DEMO, View.TUTORIAL):
             hero = game.hero
             fields |= {"hp": hero.hp, "shield": hero.shield, "shield_wear": hero.wear}
             fields |= {"potion_sick": hero.potion_sick, "ran_last": game.ran_last, "xp": game.xp}

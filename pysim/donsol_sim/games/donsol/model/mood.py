@@ -9,17 +9,16 @@ LOW_HP = 5  # At or below this, the hero is in danger.
 
 
 class Depth(NamedTuple):
-    name: str
     least_deck_size: int
     theme: str
     tint: int
 
 
 DEPTHS = (
-    Depth("the cellars", 38, "dungeon", 0),
-    Depth("the caves", 26, "caves", 1),
-    Depth("the crypt", 14, "crypt", 2),
-    Depth("the abyss", 0, "abyss", 3),
+    Depth(38, "dungeon", 0),
+    Depth(26, "caves", 1),
+    Depth(14, "crypt", 2),
+    Depth(0, "abyss", 3),
 )
 
 

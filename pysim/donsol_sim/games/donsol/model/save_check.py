@@ -19,6 +19,7 @@ from ...common.model.saves import (
 )
 from .cards import CARD_COUNT
 from .dungeon_map import DUNGEON_COUNT, DUNGEONS
+from .medals import JOURNEY, Medal
 from .progress import HIGHEST_COUNT, HIGHEST_SCORE, Options, Progress, Records, SavedGame, Status
 from .rules import Difficulty, new_game
 
@@ -107,7 +108,19 @@ def _progress(kind: SaveKind, rng: Random) -> Progress:
     if kind is SaveKind.FULL:
         progress.status = Status.SET_ASIDE
     progress.records = {level: _records(kind is SaveKind.FULL, rng) for level in Difficulty}
+    if kind is SaveKind.FULL:
+        _win_all_but_the_last_gate(progress, rng)
     return progress
+
+
+def _win_all_but_the_last_gate(progress: Progress, rng: Random) -> None:
+    """Give the journey's dungeons scores at a medal's limit or just under it, or all gold."""
+    is_all_gold = rng.random() < 0.5
+    for dungeon in JOURNEY:
+        silver, gold = dungeon.goal(Medal.BRONZE), dungeon.goal(Medal.SILVER)
+        score = gold if is_all_gold else rng.choice([0, silver - 1, silver, gold - 1, gold])
+        score = CARD_COUNT - 1 if dungeon == JOURNEY[-1] else max(CARD_COUNT, score)
+        progress.records[dungeon.difficulty].dungeon_scores[dungeon.number] = score
 
 
 def _play_a_game(progress: Progress, rng: Random, to_the_end: bool) -> None:

@@ -1,16 +1,17 @@
 """Draws each of Donsol's screens from its art, for `verify` to compare with the ROM's picture."""
 
-import re
 from itertools import combinations
 
 from donsol_sim import Screen
 
-from ...common.model.drawing import SIGNS, TILE, draw_digit_pointers, draw_lines, draw_pointers
+from ...common.model.drawing import TILE, draw_digit_pointers, draw_pointers
 from ...common.model.menus import Page
-from . import cards, dungeon_map, mood, wording
+from . import cards, door_scenes, mood, wording
 from .cards import CARD_COUNT, EMPTY
+from .medals import Medal
 from .room import Effect, Pick, Room
 from .rules import Hero
+from .text import INK, draw_lines
 from .ui import Ui, View
 
 BRAZIER = 1  # Its cell of the picture "flames".
@@ -23,12 +24,11 @@ GAUGE_TILES, STEPS_PER_TILE = 7, 3
 
 GAP = 1  # The cell of the picture "backs" for an empty slot.
 HUD_ROW = 3
-HUD_COLUMNS = {"HP": 8, "SP": 16, "XP": 28}
+HUD_COLUMNS = {"HP": 8, "the shield": 18, "XP": 28}
 # The rows of the picture "gauges".
 HEALTH, SICKNESS, SHIELD, EXPERIENCE = range(4)
-ROW_NAMES = {5: "what the shield stops", 20: "the card's name", 22: "the preview"}
+ROW_NAMES = {5: "what breaks the shield", 20: "the card's name", 22: "the preview"}
 ROW_NAMES |= {24: "the last move's line", 26: "the status line"}
-INK = re.compile(r"<(\w+)>")
 
 TORCH = 0  # Its cell of the picture "flames".
 WALL_Y, SHIELD_X = 48, 120
@@ -45,11 +45,15 @@ def draw(screen: Screen, ui: Ui) -> None:
     page = ui.page()
     if ui.view is View.HOW_TO:
         lesson = wording.LESSONS[ui.lesson]
-        _draw_lesson(screen, page, lesson.room, lesson.hero, ui.lesson)
+        _draw_lesson(screen, page, lesson.room, lesson.hero)
     elif ui.view is View.MAP:
-        dungeon_map.draw(screen, ui.difficulty, ui.records, ui.selected_dungeon)
+        door_scenes.draw_map(screen, ui.doors, ui.progress)
+    elif ui.view is View.JOURNEY:
+        door_scenes.draw_journey(screen, ui.doors, ui.progress)
     elif page.picture == "room":
-        _draw_room(screen, page, ui.room, ui.view is not View.UNSEEN)
+        names = {} if ui.view in (View.UNSEEN, View.TUTORIAL) else ROW_NAMES
+        is_reading = ui.view is View.TUTORIAL and ui.tutorial.is_reading
+        _draw_room(screen, page, ui.room, names, has_cursor=not is_reading and not ui.game.over)
     else:
         _draw_page(screen, page, ui)
 
@@ -57,10 +61,16 @@ def draw(screen: Screen, ui: Ui) -> None:
 def _draw_page(screen: Screen, page: Page, ui: Ui) -> None:
     screen.background(page.picture, 0)
     draw_lines(screen, page)
+    if ui.view is View.ENDING and (won := wording.medal_won(ui.progress)) is not None:
+        for x in (16, 224):
+            screen.sprite("trophies", x, 22, won, "the medal")
+    for place, medal in enumerate(reversed(Medal)) if ui.view is View.FINALE else ():
+        screen.sprite("trophies", 60 + 48 * place, 164, medal, "the medal")
     if ui.view is View.CODE_ENTRY:
         draw_digit_pointers(screen, page, ui)
     else:
-        draw_pointers(screen, page, ui)
+        bare = [line._replace(text=INK.sub("", line.text)) for line in page.lines]
+        draw_pointers(screen, page._replace(lines=bare), ui)
     for x in (216, 24) if page.picture == "title" else ():
         screen.sprite("flames", x, 128, BRAZIER, "the brazier's flame")
 
@@ -70,46 +80,29 @@ def _steps_in_tile(steps: int, tile: int) -> int:
     return min(STEPS_PER_TILE, max(0, steps - tile * STEPS_PER_TILE))
 
 
-def _draw_room(screen: Screen, page: Page, room: Room, has_names: bool) -> None:
-    """Draw a game. `has_names` is false while the unseen cards replace the usual lines."""
+def _draw_room(
+    screen: Screen, page: Page, room: Room, row_names: dict[int, str], has_cursor: bool
+) -> None:
     game = room.game
     screen.background("room", ROOM_SCROLL, tint=mood.tint(game))
-    for row, text, *_ in page.lines:
-        name = ROW_NAMES.get(row) if has_names else None
-        _draw_line(screen, page, row, text, name or f"row {row} of the room screen")
+    draw_lines(screen, page, row_names)
     _draw_hud_and_cards(screen, game.room, game.hero, game.xp)
-    _draw_sprites(screen, room)
+    _draw_sprites(screen, room, has_cursor)
 
 
-def _draw_lesson(screen: Screen, page: Page, room: tuple[int, ...], hero: Hero, xp: int) -> None:
+def _draw_lesson(screen: Screen, page: Page, room: tuple[int, ...], hero: Hero) -> None:
     screen.background("room", ROOM_SCROLL)
     draw_lines(screen, page)
-    _draw_hud_and_cards(screen, room, hero, xp)
-    _draw_fittings(screen, hero, xp)
-
-
-def _draw_line(screen: Screen, page: Page, row: int, text: str, name: str) -> None:
-    """Draw a line centred, changing font at each tag such as <red>."""
-    spare = page.width - len(INK.sub("", text))
-    first, *rest = INK.split(text)
-    inks, runs = ["font", *rest[::2]], [first, *rest[1::2]]
-    if rest and not first:  # In one piece, a line reads better in a report.
-        del inks[0], runs[0]
-    runs[0] = " " * (spare // 2) + runs[0]
-    runs[-1] += " " * (spare - spare // 2)
-    x = page.column * TILE
-    for ink, run in zip(inks, runs, strict=True):
-        screen.text(run.upper().translate(SIGNS), x, row * TILE, name, ink)
-        x += len(run) * TILE
+    _draw_hud_and_cards(screen, room, hero, 0)
+    _draw_fittings(screen, hero, 0)
 
 
 def _draw_hud_and_cards(screen: Screen, room: tuple[int, ...], hero: Hero, xp: int) -> None:
-    numbers = wording.numbers(hero, xp)
-    for (name, column), text in zip(HUD_COLUMNS.items(), numbers, strict=True):
+    for (name, column), number in zip(HUD_COLUMNS.items(), (hero.hp, hero.shield, xp), strict=True):
         ink = "hud_red" if name == "HP" and hero.hp <= mood.LOW_HP else "font"
-        screen.text(text.translate(SIGNS), column * TILE, HUD_ROW * TILE, f"{name} on screen", ink)
+        screen.text(f"{number:2}", column * TILE, HUD_ROW * TILE, f"{name} on screen", ink)
     _draw_gauge(screen, "HP", HP_GAUGE_X, SICKNESS if hero.potion_sick else HEALTH, hero.hp)
-    _draw_gauge(screen, "SP", 104, SHIELD, 2 * hero.shield)
+    _draw_gauge(screen, "shield", 104, SHIELD, 2 * hero.shield)
     _draw_gauge(screen, "XP", 184, EXPERIENCE, xp * GAUGE_TILES * STEPS_PER_TILE // CARD_COUNT)
     for slot, card in enumerate(room):
         x, name = CARDS_X + slot * CARD_PITCH, f"card {slot + 1} on screen"
@@ -129,7 +122,7 @@ def _card_name(cell: int) -> str:
     return cards.name(cell) if cell < CARD_COUNT else "blank"
 
 
-def _draw_sprites(screen: Screen, room: Room) -> None:
+def _draw_sprites(screen: Screen, room: Room, has_cursor: bool) -> None:
     """Draw the room's sprites as they are once animations have ended, from back to front."""
     game = room.game
     pick, dealt, _ = room.last or (None, False, None)
@@ -141,7 +134,7 @@ def _draw_sprites(screen: Screen, room: Room) -> None:
         screen.sprite("tokens", SHIELD_X - 3, WALL_Y, LEFT_HALF, "the broken shield")
         screen.sprite("tokens", SHIELD_X + 3, WALL_Y, RIGHT_HALF, "the broken shield")
     _draw_fittings(screen, game.hero, game.xp)
-    if not game.over:
+    if has_cursor:
         screen.sprite("cursor", _middle(room.cursor) - 32, CARDS_Y - TILE, name="the cursor")
     if pick and pick.hp_change:
         _draw_number(screen, pick, WALL_Y if dealt or game.lost else 114)

@@ -19,27 +19,31 @@ from ...common.model.menus import (
     choose,
     down,
     go_to,
-    item_with,
     type_code,
 )
 from ...common.model.shuffle import format_code, parse_code
 from . import demo
 from .cards import EMPTY
 from .dungeon_map import DOORS_PER_FLOOR, DUNGEON_COUNT
-from .rules import Difficulty, Game, new_game
-from .search import solve
+from .medals import JOURNEY, Dungeon
+from .rules import RUN, Difficulty, Game, new_game
+from .search import play_out, solve
+from .tutorial import STEPS
 from .ui import Ui, View
-from .wording import LESSONS, RULES
+from .wording import LESSONS, RULES_PAGES
 
 MOVE_WORDS = ("1", "2", "3", "4", "run")
+TITLE_WORDS: tuple[str, ...]
 TITLE_WORDS = "title", "options", "howto", "credits", "continue", "map", "erase", "decline"
+TITLE_WORDS += "tutorial", "journey"
 WAIT_FRAMES = 240
 DUNGEON_ROOMS = 2000  # The solver wins each numbered dungeon within so many.
 
 # The items of the menus.
-DIFFICULTY, DUNGEON, OPTIONS, HOW_TO, CREDITS = range(5)
-NEW_GAME = 1  # In place of DUNGEON, while a game is under way.
-TYPE_A_CODE, REDEAL, MUSIC, ERASE = range(4)
+PLAY, TUTORIAL, JOURNEY_MAP, HOW_TO, OPTIONS = range(5)
+NEW_GAME = 1  # In place of TUTORIAL, while a game is under way.
+TYPE_A_CODE, REDEAL, MUSIC, ERASE, CREDITS, BACK = range(6)
+GO_ON, AGAIN, TITLE = range(3)  # After a death in a numbered dungeon, the first two are swapped.
 RESUME, RULES_PAGE, _, QUIT = range(4)
 
 
@@ -101,8 +105,14 @@ def presses_for(ui: Ui, word: str) -> Presses:
                 yield from ui.room.presses_for(
                     next(n for n, c in enumerate(ui.game.room) if c != EMPTY)
                 )
-        case ["again" | "next"] if ended:
-            yield from _choose_at_ending(ui, "again" if word == "again" else "dungeon")
+        case ["gold"] if playing:
+            for move in _top_line(ui) or winning_line(ui.game):
+                yield from ui.room.presses_for(move)
+            yield from presses_for(ui, "rush") if not ui.game.over else ()
+        case ["next"] if ended and ui.is_on_the_journey:  # Its menu leads to the journey instead.
+            yield from presses_for(ui, f"door:{ui.dungeon % DUNGEON_COUNT + 1}")
+        case ["again" | "next" | "onward"] if ended:
+            yield from _choose_at_ending(ui, AGAIN if word == "again" else GO_ON)
         case ["reset" | "power"]:
             yield Restart(word)
         case ["wait"]:
@@ -111,7 +121,7 @@ def presses_for(ui: Ui, word: str) -> Presses:
         case [name] if name in TITLE_WORDS:
             yield from _go_to_title(ui)
             yield from _play_title_word(ui, name)
-        case ["new" | "dungeon" | "door" | "demo", _]:
+        case ["new" | "dungeon" | "door" | "gate" | "demo", _]:
             yield from _go_to_title(ui)
             yield from _play_title_word(ui, *word.split(":"))
         case _:
@@ -123,7 +133,7 @@ def presses_for(ui: Ui, word: str) -> Presses:
 def _read_rules(ui: Ui) -> Presses:
     yield Button.START
     yield from go_to(ui, RULES_PAGE)
-    yield from [Button.RIGHT] * len(RULES) + [Button.LEFT]
+    yield from [Button.RIGHT] * RULES_PAGES + [Button.LEFT]
     yield from choose(ui, MUSIC)
     yield Button.B
 
@@ -136,19 +146,29 @@ def _restart_idle_timer(ui: Ui) -> Presses:
         yield from (Button.UP, Button.DOWN)
 
 
-def _choose_at_ending(ui: Ui, words: str) -> Presses:
+def _top_line(ui: Ui) -> list[int]:
+    """Return the moves of the dungeon's top score, if they win from here."""
+    listed = Dungeon(ui.difficulty, ui.dungeon).figures.moves if ui.dungeon else ""
+    moves = [RUN if move == "r" else min(RUN, int(move) - 1) for move in listed]
+    return moves if play_out(ui.game, moves).won else []
+
+
+def _choose_at_ending(ui: Ui, item: int) -> Presses:
     if ui.view is not View.ENDING:
         yield Button.SELECT
-    yield from choose(ui, item_with(ui, words))
+    is_swapped = ui.game.lost and ui.dungeon and item != TITLE
+    yield from choose(ui, AGAIN - item if is_swapped else item)
 
 
 def _go_to_title(ui: Ui) -> Presses:
+    if ui.view in (View.TUTORIAL, View.FINALE):
+        yield Button.START
     if ui.view in (View.ROOM, View.UNSEEN) and not ui.game.over:
         yield Button.START
     if ui.view is View.PAUSE:
         yield from choose(ui, QUIT)
     elif ui.view in (View.ROOM, View.ENDING):
-        yield from _choose_at_ending(ui, "title")
+        yield from _choose_at_ending(ui, TITLE)
     elif ui.view is not View.TITLE:
         yield Button.B
 
@@ -168,7 +188,7 @@ def _press_and_confirm(ui: Ui, button: Button) -> Presses:
 def _decline_new_game(ui: Ui) -> Presses:
     """Ask for a new game from the title, the map and the options, and back out each time."""
     yield from _go_to_new_game_menu(ui)
-    yield from (*go_to(ui, DIFFICULTY), Button.START, Button.START)
+    yield from (*go_to(ui, PLAY), Button.START, Button.START)
     yield from (Button.SELECT, Button.A, Button.B)
     yield from choose(ui, OPTIONS)
     yield from (*choose(ui, TYPE_A_CODE), Button.UP, Button.START, Button.A)
@@ -176,19 +196,45 @@ def _decline_new_game(ui: Ui) -> Presses:
     yield Button.B
 
 
+def _enter_door(ui: Ui, number: int) -> Presses:
+    """Go to a door of the map or the journey, counted from 1, and begin its game."""
+    floors, doors = divmod(number - 1 - ui.doors.place, DOORS_PER_FLOOR)
+    yield from down(floors, len(ui.doors.dungeons) // DOORS_PER_FLOOR) + [Button.RIGHT] * doors
+    yield from _press_and_confirm(ui, Button.A)
+
+
+def _play_tutorial(ui: Ui) -> Presses:
+    """Quit it once, and then play it through, with a wrong press or two at each step."""
+    for quits in (True, False):
+        yield from _go_to_new_game_menu(ui)
+        yield from choose(ui, TUTORIAL)
+        yield from (Button.A, Button.A, Button.START) if quits else ()
+    for _ in range(2 * len(STEPS)):  # Changed rules may refuse a step's move for ever.
+        if ui.view is View.TUTORIAL:
+            yield Button.A if STEPS[ui.tutorial.step] == RUN else Button.B
+            yield from ui.tutorial.next_presses()
+
+
 def _play_title_word(ui: Ui, word: str, argument: str = "") -> Presses:
     if word == "new":
         yield from _start_by_code(ui, parse_code(argument), ui.free_redeal)
-    elif word == "dungeon":  # Number 0 is a random deal.
-        yield from _go_to_new_game_menu(ui)
-        yield from go_to(ui, DUNGEON)
-        yield from across(int(argument) - ui.dungeon, DUNGEON_COUNT + 1)
-        yield from _press_and_confirm(ui, Button.START)
-    elif word == "door":
+    elif word in ("dungeon", "door") and int(argument):
         yield Button.SELECT
-        floors, doors = divmod(int(argument) - ui.selected_dungeon, DOORS_PER_FLOOR)
-        yield from down(floors, DUNGEON_COUNT // DOORS_PER_FLOOR) + [Button.RIGHT] * doors
+        yield from _enter_door(ui, int(argument))
+    elif word in ("dungeon", "door"):  # Number 0 is a random deal.
+        yield from _clear_code(ui)
+        yield from _go_to_new_game_menu(ui)
+        yield from go_to(ui, PLAY)
         yield from _press_and_confirm(ui, Button.A)
+    elif word == "gate":
+        yield from choose(ui, JOURNEY_MAP)
+        yield from _enter_door(ui, int(argument))
+    elif word == "journey":
+        yield from choose(ui, JOURNEY_MAP)
+        yield from [Button.LEFT] * len(JOURNEY) + [Button.UP, Button.DOWN]
+        yield from (Button.START, Button.A) if ui.doors.are_all_won else (Button.SELECT,)
+    elif word == "tutorial":
+        yield from _play_tutorial(ui)
     elif word == "map":
         yield from [Button.SELECT] * (1 + len(Difficulty))
         yield from (Button.LEFT, Button.UP, Button.RIGHT, Button.DOWN, Button.B)
@@ -206,13 +252,14 @@ def _play_title_word(ui: Ui, word: str, argument: str = "") -> Presses:
         yield from choose(ui, HOW_TO)
         yield from [Button.LEFT, Button.A, Button.LEFT] + [Button.RIGHT] * len(LESSONS)
     elif word == "credits":
+        yield from choose(ui, OPTIONS)
         yield from choose(ui, CREDITS)
         yield Button.A
     elif word == "options":
         yield from _go_to_new_game_menu(ui)
-        yield from go_to(ui, DIFFICULTY) + [Button.RIGHT] * len(Difficulty)
+        yield from go_to(ui, PLAY) + [Button.RIGHT] * len(Difficulty)
         yield from choose(ui, OPTIONS)
-        for item in (REDEAL, MUSIC, item_with(ui, "back")):
+        for item in (REDEAL, MUSIC, BACK):
             yield from choose(ui, item)
         for ending in (Button.A, Button.B):  # A code is kept, and then cancelled.
             yield from choose(ui, OPTIONS)
@@ -232,8 +279,7 @@ def _watch_demo(ui: Ui, most_presses: int) -> Presses:
 
 
 def _clear_code(ui: Ui) -> Presses:
-    if ui.code_is_given:  # Changing the dungeon's number clears a typed code.
-        yield from [*go_to(ui, DUNGEON), Button.RIGHT, Button.LEFT]
+    yield from [Button.B] * ui.code_is_given
 
 
 def _start_by_code(ui: Ui, code: int, free_redeal: bool) -> Presses:

@@ -12,14 +12,16 @@ from ...common.model import menus
 from ...common.model.drawing import CODE_ROW
 from ...common.model.menus import ACROSS, DOWN, SILENCE, Line, Page, Restart
 from ...common.model.shuffle import format_code
-from . import demo, dungeon_map, wording
-from .dungeon_map import DUNGEON_COUNT, DUNGEONS
-from .progress import Options, Progress, Records, Status
+from . import demo, door_scenes, wording
+from .cards import CARD_COUNT
+from .dungeon_map import DUNGEON_COUNT, DUNGEONS, Doors, dungeons_of
+from .medals import JOURNEY, Dungeon
+from .progress import Options, Progress, Status
 from .room import MOVE_PAUSE, Room
 from .rules import Difficulty, Game, new_game
-from .wording import CREDITS, LESSONS, RULES
-
-DUNGEON_ITEM = 1  # Its place in the title's menu.
+from .text import page, say
+from .tutorial import Tutorial
+from .wording import LESSONS, RULES_PAGES
 
 
 class View(Enum):
@@ -37,6 +39,9 @@ class View(Enum):
     DEMO = auto()
     REPLACE = auto()
     UNREADABLE = auto()
+    TUTORIAL = auto()
+    JOURNEY = auto()
+    FINALE = auto()
 
 
 class Ui(menus.Ui):
@@ -44,7 +49,7 @@ class Ui(menus.Ui):
         super().__init__()
         self.progress = self._found_at_power_on = Progress()
         self.lesson = self.rules_page = 0
-        self.selected_dungeon = 1  # On the map.
+        self.doors, self.tutorial = Doors(JOURNEY, self.progress), Tutorial()
         self.room = Room(new_game(0))
         self.show_title()
 
@@ -57,8 +62,8 @@ class Ui(menus.Ui):
         return self.room.cursor
 
     @property
-    def records(self) -> Records:
-        return self.progress.records[self.difficulty]
+    def is_on_the_journey(self) -> bool:
+        return Dungeon(self.difficulty, self.dungeon) in JOURNEY
 
     def offers_to_resume(self) -> bool:
         return self.progress.under_way is not None
@@ -69,39 +74,54 @@ class Ui(menus.Ui):
         self.save_is_unreadable = is_unreadable
 
     def page(self) -> Page:
-        game = self.game
         match self.view:
-            case View.TITLE | View.OPTIONS | View.CODE_ENTRY | View.ERASE:
-                return Page("title", 9, 14, self._lines_of_the_title())
-            case View.REPLACE:
-                assert self.progress.saved
-                cost = "that counts as a loss." if self.progress.saved.game.xp else ""
-                return menus.replace_page(self.show_title, self.begin_new_game, cost)
-            case View.UNREADABLE:
-                return menus.unreadable_page(self.show_title, self._erase_unreadable)
-            case View.MAP:
-                return dungeon_map.caption(self.records, self.selected_dungeon)
-            case View.DEMO:
-                return Page("room", 3, 27, wording.demonstration(self.room))
+            case View.TITLE:
+                return Page("title", 9, 14, self._title_menu())
+            case View.MAP | View.JOURNEY:
+                picture = self.view.name.lower()
+                return door_scenes.caption(picture, self.doors.selected, self.progress)
+            case View.ROOM | View.DEMO:
+                return Page("room", 3, 27, wording.room_lines(self.room, self.view is View.DEMO))
             case View.HOW_TO:
                 return Page("room", 3, 27, wording.lesson(self.lesson))
-            case View.CREDITS:
-                return Page("page", 3, 26, CREDITS)
-            case View.ROOM:
-                return Page("room", 3, 27, wording.room_lines(self.room, self.dungeon))
+            case View.TUTORIAL:
+                return Page("room", 3, 27, wording.tutorial(self.tutorial))
             case View.UNSEEN:
-                return Page("room", 3, 27, wording.unseen(game, self.dungeon))
-            case View.PAUSE:
-                menu = [
-                    Line(20, "resume", self._resume),
-                    Line(22, f"rules {self.rules_page + 1}/{len(RULES)}", turn=self._turn_rules),
-                    self.music_switch(24),
-                    Line(26, "quit to title", self._quit),
-                ]
-                return Page("page", 3, 26, menu + wording.rules(self.rules_page))
+                return Page("room", 3, 27, wording.unseen(self.game))
             case View.ENDING:
                 lines = self._ending_menu() + wording.ending(self.progress, self.cursor)
-                return Page("victory" if game.won else "death", 2, 28, lines)
+                return Page("victory" if self.game.won else "death", 2, 28, lines)
+            case View.FINALE:
+                return Page("dawn", 2, 28, wording.finale(self.doors.medals))
+            case _:
+                return Page("page", 3, 26, self._lines_of_the_page())
+
+    def _lines_of_the_page(self) -> list[Line]:
+        """Return the text of a screen that has only a frame for its picture."""
+        match self.view:
+            case View.OPTIONS:
+                return self._options_menu()
+            case View.CODE_ENTRY:
+                texts = _texts("code", heading=6, digit=11, place=13, play=23, cancel=25)
+                return [Line(CODE_ROW, format_code(self.code)), *texts]
+            case View.ERASE:
+                keep = Line(19, say("erase.keep"), self._back_to_the_menu)
+                texts = _texts("erase", heading=8, what=12, warning=14)
+                return [keep, Line(21, say("erase.erase"), self._erase), *texts]
+            case View.REPLACE:
+                assert self.progress.saved
+                cost = Line(14, say("replace.cost") if self.progress.saved.game.xp else "")
+                keep = Line(19, say("replace.keep"), self.show_title)
+                replace = Line(21, say("replace.replace"), self.begin_new_game)
+                return [keep, replace, *_texts("replace", heading=8, warning=12), cost]
+            case View.UNREADABLE:
+                keep = Line(21, say("unreadable.keep"), self.show_title)
+                erase = Line(23, say("unreadable.erase"), self._erase_unreadable)
+                return [keep, erase, *page("unreadable.page", 0, 5)]
+            case View.PAUSE:
+                return self._pause_menu()
+            case _:
+                return page("credits.page", 0, 5)
 
     def press(self, button: Button) -> None:
         match self.view:
@@ -113,15 +133,22 @@ class Ui(menus.Ui):
                 self.press_in_code(button, self._back_to_the_menu)
             case View.HOW_TO:
                 self._press_in_a_lesson(button)
+            case View.TUTORIAL:
+                self._press_in_the_tutorial(button)
             case View.CREDITS:
                 if button in (Button.A, Button.B, Button.START):
                     self.show_title()
-            case View.MAP:
-                self._press_on_the_map(button)
+            case View.FINALE:
+                if button is Button.START:
+                    self._show(View.CREDITS)
+            case View.MAP | View.JOURNEY:
+                self._press_at_the_doors(button)
             case View.DEMO if button is Button.START and not self.progress.under_way:
                 self.request_new_game()
             case View.DEMO:
                 self.show_title()
+            case View.TITLE if button is Button.A and self.item == 0 and not self.shows_continue:
+                self.request_new_game()  # Left and Right turn that item, and A presses it.
             case _ if self.press_in_menu(button):
                 pass
             case View.TITLE | View.OPTIONS if button is Button.START:
@@ -136,6 +163,10 @@ class Ui(menus.Ui):
                 self.show_title()
             case View.PAUSE if button in (Button.START, Button.B):
                 self._resume()
+
+    def request_new_game(self, dungeon: int = 0) -> None:
+        self.dungeon = dungeon
+        super().request_new_game()
 
     def wait(self) -> None:
         if self.view is View.ROOM and self.game.over:
@@ -197,75 +228,56 @@ class Ui(menus.Ui):
 
     # The title.
 
-    def _lines_of_the_title(self) -> list[Line]:
-        if self.view is View.CODE_ENTRY:
-            texts = "deal code", "", format_code(self.code), "", "start: play", "B: cancel"
-            return [Line(CODE_ROW - 4 + 2 * n, text) for n, text in enumerate(texts)]
-        if self.view is View.OPTIONS:
-            return self._options_menu()
-        if self.view is View.ERASE:
-            menu = [
-                Line(21, "no, keep", self._back_to_the_menu),
-                Line(23, "yes, erase", self._erase),
-            ]
-            return [*menu, Line(15, "erase game"), Line(17, "and records"), Line(19), Line(25)]
-        return [
-            *self._first_items(),
-            Line(19, "options", lambda: self._show(View.OPTIONS)),
-            Line(21, "how to play", self._open_lessons),
-            Line(23, "credits", lambda: self._show(View.CREDITS)),
-            Line(25, self._hint()),
-        ]
-
-    def _first_items(self) -> list[Line]:
+    def _title_menu(self) -> list[Line]:
         if self.shows_continue:
-            return [Line(15, "continue", self._continue), Line(17, "new game", self._offer_new)]
-        deal = f"dungeon {self.dungeon}" if self.dungeon else "random deal"
-        deal = format_code(self.code) if self.code_is_given else deal
+            first = Line(15, say("title.continue"), self._continue)
+            second = Line(17, say("title.new_game"), self._offer_new)
+        else:
+            play = say("title.play", difficulty=say("levels.difficulties", self.difficulty))
+            is_fresh = self.progress.status is Status.NO_GAME
+            tutorial = say("title.first_tutorial" if is_fresh else "title.tutorial")
+            first = Line(15, play, turn=self._turn_difficulty)
+            second = Line(17, tutorial, self._open_tutorial)
+        hint = "not_saving" if self.save_is_unreadable else "code" if self.code_is_given else "hint"
         return [
-            Line(15, self.difficulty.name, turn=self._turn_difficulty),
-            Line(17, deal, turn=self._turn_dungeon),
+            first,
+            second,
+            Line(19, say("title.journey"), self._open_journey),
+            Line(21, say("title.how_to"), self._open_lessons),
+            Line(23, say("title.options"), lambda: self._show(View.OPTIONS)),
+            Line(25, say(f"title.{hint}", code=format_code(self.code))),
         ]
 
     def _offer_new(self) -> None:
         self.shows_continue, self.item = False, 0
 
-    def _hint(self) -> str:
-        if self.save_is_unreadable:
-            return "not saving"
-        knows_the_game = self.records.best_score and not self.offers_to_resume()
-        suggests_map = self.shows_continue or self.item == DUNGEON_ITEM or knows_the_game
-        return "select: map" if suggests_map else "press start"
+    def music_switch(self, row: int) -> Line:
+        return Line(row, say("options.music", not self.music_is_on), turn=self.switch_music)
 
     def _options_menu(self) -> list[Line]:
         return [
-            Line(15, "type a code", self._type_code),
-            Line(17, f"redeal {'on' if self.free_redeal else 'off'}", turn=self._turn_redeal),
-            self.music_switch(19),
-            Line(21, "erase save", lambda: self._show(View.ERASE)),
-            Line(23, "back", self._back_to_the_menu),
-            Line(25, "select: sounds"),
+            Line(7, say("options.code"), self._type_code),
+            Line(9, say("options.redeal", self.free_redeal), turn=self._turn_redeal),
+            self.music_switch(11),
+            Line(13, say("options.erase"), lambda: self._show(View.ERASE)),
+            Line(15, say("options.credits"), lambda: self._show(View.CREDITS)),
+            Line(17, say("options.back"), self._back_to_the_menu),
+            *page("options.help", self.item, 20),
+            *_texts("options", heading=4, hint=25),
         ]
 
     def _press_beside_the_menu(self, button: Button) -> None:
         if button is Button.SELECT:
-            self.selected_dungeon = self.dungeon or dungeon_map.first_to_clear(self.records)
-            self.outcome.effect = "choose"
-            self._show(View.MAP)
+            self._open_map()
         elif button is Button.B and self.shows_continue:
             self.outcome.effect = "choose"
             self._continue()
-        elif button is Button.B and self.offers_to_resume():
+        elif button is Button.B:
             self.forget_code()
             self._back_to_the_menu()
 
     def _turn_difficulty(self, step: int) -> None:
         self.difficulty = Difficulty((self.difficulty + step) % len(Difficulty))
-        self._note_options()
-
-    def _turn_dungeon(self, step: int) -> None:
-        self.dungeon = (self.dungeon + step) % (DUNGEON_COUNT + 1)
-        self.forget_code()
         self._note_options()
 
     def _turn_redeal(self, _: int) -> None:
@@ -281,20 +293,6 @@ class Ui(menus.Ui):
     def _erase_unreadable(self) -> None:
         self.progress.marks_maps, self.save_is_unreadable = True, False
         self.show_title()
-
-    def _press_on_the_map(self, button: Button) -> None:
-        if button in (Button.A, Button.START):
-            self.forget_code()
-            self.dungeon = self.selected_dungeon
-            self.request_new_game()
-        elif button is Button.B:
-            self.show_title()
-        elif button is Button.SELECT:
-            self.outcome.effect = "move"
-            self._turn_difficulty(1)
-        elif button in ACROSS or button in DOWN:
-            self.outcome.effect = "move"
-            self.selected_dungeon = dungeon_map.neighbour(self.selected_dungeon, button)
 
     def _go_on_with_the_demo(self) -> None:
         if not (button := demo.next_press(self.room)):
@@ -323,19 +321,77 @@ class Ui(menus.Ui):
         elif 0 <= lesson != self.lesson:
             self.lesson, self.outcome.effect = lesson, "move"
 
+    def _open_tutorial(self) -> None:
+        self.tutorial = Tutorial()
+        self.room = self.tutorial.room
+        self.difficulty, self.free_redeal = self.game.difficulty, self.game.free_redeal
+        self.forget_code()
+        self.play_theme(self.room.theme)
+        self._show(View.TUTORIAL)
+
+    def _press_in_the_tutorial(self, button: Button) -> None:
+        if button is not Button.START:
+            self.tutorial.press(button, self.outcome)
+        if button is Button.START or self.game.over:  # Only changed rules can end it.
+            self.show_title()
+        elif self.tutorial.is_finished:
+            self._open_journey()
+        else:
+            self.play_theme(self.room.theme)
+
     def ask_before_replacing(self) -> None:
         self._show(View.REPLACE)
 
     def begin_new_game(self) -> None:
-        if self.code_is_given:
-            self.dungeon = 0
-        elif self.dungeon:
+        if self.dungeon:
             self.code = DUNGEONS[self.difficulty][self.dungeon - 1]
-        else:
+        elif not self.code_is_given:
             self.code_is_unknown = True
         self.deal()
         if self.code_is_unknown and self.music_is_on:
             self.outcome.tune = "dungeon or donsol"  # The first room may hold one.
+
+    # The map and the journey.
+
+    def _open_map(self) -> None:
+        self.doors = Doors(dungeons_of(self.difficulty), self.progress)
+        if self.dungeon:
+            self.doors.place = self.dungeon - 1
+        self.outcome.effect = "choose"
+        self._show(View.MAP)
+
+    def _open_journey(self, is_first_win: bool = False) -> None:
+        self.doors = Doors(JOURNEY, self.progress)
+        if is_first_win and self.doors.are_all_won:
+            self._open_finale()
+            return
+        self.difficulty, self.free_redeal, self.dungeon, _ = self.progress.options
+        self.play_theme("title")
+        self._show(View.JOURNEY)
+
+    def _open_finale(self) -> None:
+        self.play_theme("dawn")
+        self._show(View.FINALE)
+
+    def _press_at_the_doors(self, button: Button) -> None:
+        doors, is_journey = self.doors, self.view is View.JOURNEY
+        if button is Button.START and is_journey and doors.are_all_won:
+            self._open_finale()
+        elif button in (Button.A, Button.START):
+            self.forget_code()
+            self.difficulty = doors.selected.difficulty
+            self.request_new_game(doors.selected.number)
+        elif button is Button.B:
+            self.show_title()
+        elif button is Button.SELECT and is_journey:
+            self._open_map()
+        elif button is Button.SELECT:
+            self._turn_difficulty(1)
+            self.doors = Doors(dungeons_of(self.difficulty), self.progress)
+            self.doors.place, self.outcome.effect = doors.place, "move"
+        elif button in ACROSS or button in DOWN:
+            self.outcome.effect = "move"
+            doors.step(button)
 
     # The game.
 
@@ -362,8 +418,19 @@ class Ui(menus.Ui):
         elif button in (Button.A, Button.B):
             self.outcome.counts = "moves", "refused"
 
+    def _pause_menu(self) -> list[Line]:
+        number = say("pause.page", number=self.rules_page + 1, total=RULES_PAGES)
+        return [
+            Line(20, say("pause.resume"), self._resume),
+            Line(22, number, turn=self._turn_rules),
+            self.music_switch(24),
+            Line(26, say("pause.quit"), self._quit),
+            Line(4, wording.setup(self.game, self.dungeon)),
+            *page("pause.rules", self.rules_page, 7),
+        ]
+
     def _turn_rules(self, step: int) -> None:
-        self.rules_page = (self.rules_page + step) % len(RULES)
+        self.rules_page = (self.rules_page + step) % RULES_PAGES
 
     def _resume(self) -> None:
         self.room.redraw()
@@ -382,15 +449,22 @@ class Ui(menus.Ui):
         self._resume()
 
     def _ending_menu(self) -> list[Line]:
-        go_on = "next dungeon" if self.dungeon else "a new dungeon"
+        where = "journey" if self.is_on_the_journey else "next" if self.dungeon else "new"
+        again = "again" if self.game.won else "retry"
+        items = [(where, self._go_on), (again, self.deal), ("title", self.show_title)]
         # A numbered dungeon can always be won, so after a death there the first item is to retry.
         if self.game.lost and self.dungeon:
-            choices = [Line(23, "try again", self.deal), Line(25, go_on, self._go_on)]
-        else:
-            choices = [Line(23, go_on, self._go_on), Line(25, "the same again", self.deal)]
-        return [*choices, Line(27, "title", self.show_title)]
+            items[:2] = items[1], items[0]
+        return [Line(23 + 2 * n, say(f"ending.{key}"), act) for n, (key, act) in enumerate(items)]
 
     def _go_on(self) -> None:
         self.forget_code()
-        self.dungeon = self.dungeon and self.dungeon % DUNGEON_COUNT + 1
-        self.request_new_game()
+        if self.is_on_the_journey:
+            self._open_journey(self.game.won and self.progress.score_to_beat < CARD_COUNT)
+        else:
+            self.request_new_game(self.dungeon and self.dungeon % DUNGEON_COUNT + 1)
+
+
+def _texts(table: str, **rows: int) -> list[Line]:
+    """Return lines of a table of text.toml. Each keyword is a key, with its row."""
+    return [Line(row, say(f"{table}.{key}")) for key, row in rows.items()]

@@ -1,59 +1,34 @@
-"""The text of Donsol's screens, by row: the cards' names, the help, and the lines of the room.
-
-A tag such as <red> selects the font of the text that follows it. <font> is the plain one.
-"""
+"""Chooses which of text.toml's texts the room, the help and the endings show, and on which rows."""
 
 from typing import NamedTuple
 
 from ...common.model.menus import Line
 from ...common.model.shuffle import format_code
 from . import cards, mood
-from .cards import CARD_COUNT, DONSOLS, EMPTY, SUITS
+from .cards import CARD_COUNT, DONSOLS, EMPTY, SUITS, Kind
+from .medals import Dungeon, Medal
 from .progress import Progress
-from .room import Effect, News, Pick, Room, forecast
-from .rules import RUN, Game, Hero, Refusal
+from .room import Effect, News, Room, forecast
+from .rules import MAX_HP, RUN, Game, Hero, Refusal
+from .text import entry, page, say
+from .tutorial import Tutorial
 
-_NAMES = """
-Dewdrop, Nettle Tea, Bitter Tonic, Moss Brew, Honey Draught, Red Cordial, Troll Broth, Ember Wine,
-Elixir, Herbalist, Abbess, Alchemist, The Grail,
-Pot Lid, Wicker Guard, Barrel Top, Hide Targe, Oak Roundel, Iron Buckler, Kite Shield, Steel Heater,
-Tower Shield, Squire, Shieldmaiden, Warden King, The Aegis,
-Grave Moth, Crypt Rat, Rattlebones, Ghoul, Bog Wight, Mummy, Banshee, Wraith,
-Bone Giant, Bone Knave, Night Queen, Barrow King, The Reaper,
-Cave Slug, Blind Bat, Pit Adder, Web Spinner, Tusker, Dire Wolf, Cave Bear, Marsh Troll,
-Basilisk, Goblin, Gorgon, Minotaur, The Wyrm,
-Sun Donsol, Moon Donsol
-"""
-
-NAMES = tuple(name.strip() for name in _NAMES.split(","))  # By card id.
-
-
-CREDITS = [
-    Line(5, "★ Donsol ★"),
-    *(Line(8, "a card game by"), Line(10, "John Eternal")),
-    *(Line(13, "earlier video games by"), Line(15, "Hundred Rabbits")),
-    *(Line(19, "this independent version"), Line(21, "has its own code, art and")),
-    *(Line(23, "music, under the MIT"), Line(25, "licence")),
-]
-# Here a slash ends a line.
-RULES = (
-    "Live through 54 cards./♥ potions heal you./♦ shields soften hits./"
-    "♠♣ monsters hurt: J 11,/Q 13, K 15, A 17, and/a Donsol 21.",
-    "♥ heals up to 21 HP./J to A are worth 11./A potion makes you sick:/"
-    "the next is wasted, unless/you first pick a shield/or a monster.",
-    "♦ takes its value off a/hit. J to A are worth 11./Once used, it stops only/"
-    "monsters weaker than the/last. Any other breaks it/and hits in full.",
-    "B runs to another room./Normal: not twice in a row/Easy: again if no monster/"
-    "Hard: only if no monster/Expert: never/Redeal: free until a pick",
-    "Your score is your XP./A win adds 3 for each HP/that you have left, and a/"
-    "bonus of 120, less all the/HP that you lost on the/way, healed or not.",
+NAMES: tuple[str, ...] = tuple(entry("names.cards"))  # By card id.
+RULES_PAGES = len(entry("pause.rules"))
+SHIELD_ROW, NAME_ROW, PREVIEW_ROW, REPORT_ROW, HINTS_ROW = 5, 20, 22, 24, 26
+RANK_SIGNS = "23456789⑩JQKA"
+REFUSALS = Refusal.RAN_LAST, Refusal.MONSTERS, Refusal.EXPERT
+# The order of room.previews and room.reports: each effect, and whether it changes HP.
+PICKS = (
+    *((Effect.WASTED, False), (Effect.HEALS, False), (Effect.EQUIPS, False)),
+    *((Effect.BLOCKED, False), (Effect.HEALS, True), (Effect.HITS, True)),
+    *((Effect.BLOCKED, True), (Effect.BREAKS, True), (Effect.FATAL, True)),
 )
 
 
 class Lesson(NamedTuple):
     names: str  # Its four cards, as `cards.name` gives them.
     hero: Hero
-    text: str
 
     @property
     def room(self) -> tuple[int, ...]:
@@ -62,174 +37,160 @@ class Lesson(NamedTuple):
         return tuple(ids[name] for name in self.names.split())
 
 
-# fmt: off
+HURT = MAX_HP * 2 // 3
 LESSONS = (
-    Lesson("7♥ Q♦ K♠ 4♣", Hero(21),
-           "Four cards make a room./Pick them with A. Live/through all 54 to win."),
-    Lesson("J♣ Q♠ K♣ A♠", Hero(12),
-           "♠ ♣ monsters take your HP./A number hits for itself,/J 11, Q 13, K 15, A 17."),
-    Lesson("3♥ 10♥ J♥ A♥", Hero(15, potion_sick=True),
-           "♥ potions heal, up to 21./One makes you sick: another/straight after is wasted."),
-    Lesson("5♦ J♦ K♦ A♦", Hero(21, 5),
-           "♦ a shield takes its value/off each hit. A new one/replaces the one you hold."),
-    Lesson("5♦ 9♠ 8♣ 9♣", Hero(17, 5, 9),
-           "SP 9 5: this 5 stopped a 9./Now it holds against an 8,/but a 9 or more breaks it."),
-    Lesson("first A♣ Q♣ second", Hero(21),
-           "A Donsol hits for 21. Run/with B: the room goes back/and the deck is shuffled."),
-    Lesson("2♥ J♠ Q♥ 8♦", Hero(21),
-           "Normal: clear a room before/you run again. Easy: or/just its monsters."),
-    Lesson("K♥ 3♦ empty 6♥", Hero(21),
-           "Hard: run only from a room/with no monster left./Expert: never."),
-    Lesson("10♠ 10♣ 7♠ 6♣", Hero(21),
-           "Not every deal can be won,/but each numbered dungeon/on the title screen can."),
+    Lesson("7♥ Q♦ K♠ 4♣", Hero()),
+    Lesson("7♣ Q♠ K♣ A♠", Hero(HURT)),
+    Lesson("3♥ 10♥ J♥ A♥", Hero(HURT, potion_sick=True)),
+    Lesson("5♦ J♦ K♦ A♦", Hero(shield=5)),
+    Lesson("4♠ 8♣ 9♠ 10♣", Hero(HURT, 5, 9)),
+    Lesson("first A♣ Q♣ second", Hero()),
+    Lesson("2♥ J♠ Q♥ 8♦", Hero()),
+    Lesson("2♥ empty Q♥ 8♦", Hero()),
+    Lesson("K♥ 3♦ empty 6♥", Hero()),
+    Lesson("10♠ 10♣ 7♠ 6♣", Hero()),
 )
-# fmt: on
 
 
-def ending(progress: Progress, cursor: int) -> list[Line]:
-    assert progress.saved
-    (game, dungeon, _), score, best = progress.saved, progress.saved.score, progress.score_to_beat
-    killer = game.room[cursor]
-    fate = f"out alive with {game.hero.hp} HP" if game.won else f"slain by {NAMES[killer]}"
-    standing = "★ new best" if score > best else f"- best {best}"
-    lines = {17: fate, 19: f"{game.xp} XP, {setup(game, dungeon)}", 21: f"score {score} {standing}"}
-    return [Line(*line) for line in lines.items()]
+def _hero_fields(hero: Hero, xp: int) -> dict[str, object]:
+    left = CARD_COUNT - xp
+    return {"hp": hero.hp, "shield": hero.shield, "wear": hero.wear, "xp": xp, "left": left}
 
 
-def rules(page: int) -> list[Line]:
-    lines = [Line(7 + 2 * number, text) for number, text in enumerate(RULES[page].split("/"))]
-    return [Line(4, "- paused -"), *lines]
+def _fields(game: Game, card: int | None = None, change: int = 0) -> dict[str, object]:
+    about = {} if card is None else {"card": NAMES[card], "value": cards.value(card)}
+    return _hero_fields(game.hero, game.xp) | about | {"change": change}
+
+
+def _last_pick_fields(room: Room) -> dict[str, object]:
+    pick = room.last and room.last.pick
+    return _fields(room.game, pick.card, pick.hp_change) if pick else _fields(room.game)
+
+
+def setup(game: Game, dungeon: int) -> str:
+    difficulty, code = say("levels.difficulties", game.difficulty), format_code(game.code)
+    key = "setup.numbered" if dungeon else "setup.dealt"
+    return say(key, difficulty=difficulty, dungeon=dungeon, code=code)
 
 
 def lesson(number: int) -> list[Line]:
-    texts = [*LESSONS[number].text.split("/"), f"< {number + 1}/{len(LESSONS)} >   B:back"]
-    return [Line(20 + 2 * line, text) for line, text in enumerate(texts)]
+    hero = LESSONS[number].hero
+    fields = _hero_fields(hero, 0)
+    footer = say("lessons.footer", number=number + 1, total=len(LESSONS), **fields)
+    lines = page("lessons.pages", number, NAME_ROW, **fields)
+    return [*lines, Line(HINTS_ROW, footer), _shield_line(hero, 0)]
 
 
-RANK_SIGNS = "23456789⑩JQKA"
-WEAR_MARKS = {0: " ", 10: "⑩", 11: "J", 13: "Q", 15: "K", 17: "A", 21: "★"}
-REFUSALS = {
-    Refusal.RAN_LAST: "you ran from the last room",
-    Refusal.MONSTERS: "a monster blocks the way",
-    Refusal.EXPERT: "no running on expert",
-}
+def room_lines(room: Room, is_demo: bool = False) -> list[Line]:
+    game = room.game
+    hints = say("room.demo", **_fields(game)) if is_demo else _hints(game)
+    lower = [Line(REPORT_ROW, _report(room)), Line(HINTS_ROW, hints)]
+    return [*_selected_card(room), *lower, _shield_line(game.hero, game.xp)]
 
 
-def numbers(hero: Hero, xp: int) -> tuple[str, str, str]:
-    return f"{hero.hp:2}", f"{WEAR_MARKS.get(hero.wear, hero.wear)} {hero.shield:2}", f"{xp:2}"
+def tutorial(guide: Tutorial) -> list[Line]:
+    room, fields = guide.room, _last_pick_fields(guide.room)
+    if guide.is_reading:
+        lines = page("tutorial.steps", guide.step, NAME_ROW, **fields)
+        lines.append(Line(HINTS_ROW, say("tutorial.go_on", **fields)))
+    else:
+        lines = _selected_card(room) + page("tutorial.steps", guide.step, REPORT_ROW, **fields)[:2]
+        if guide.has_refused:
+            lines[1] = Line(PREVIEW_ROW, say("tutorial.not_yet", **fields))
+    return [*lines, _shield_line(room.game.hero, room.game.xp)]
 
 
-def room_lines(room: Room, dungeon: int) -> list[Line]:
-    game, refusal = room.game, room.refusal
-    card, name, preview = game.room[room.cursor], "", ""
-    if card != EMPTY:
-        name = f"{NAMES[card]} - {cards.kind(card).value} {cards.value(card)}"
-        preview = _preview(game.hero, card)
-    if game.over:
-        preview = "<gold>the dungeon is cleared" if game.won else "<red>you have fallen"
-    elif refusal:
-        preview = f"<gold>{REFUSALS[refusal]}"
-    rows = {20: name, 21: "", 22: preview, 23: "", 24: f"<report>{_report(room)}"}
-    rows[26] = _hints(game)
-    return [*(Line(*row) for row in rows.items()), *_shield_and_setup_lines(game, dungeon)]
-
-
-def demonstration(room: Room) -> list[Line]:
-    own = [Line(26, "demo - press any button"), Line(27)]
-    return [*(line for line in room_lines(room, 0) if line.row not in (26, 27)), *own]
-
-
-def unseen(game: Game, dungeon: int) -> list[Line]:
-    lines = [Line(24), *_shield_and_setup_lines(game, dungeon)]
+def unseen(game: Game) -> list[Line]:
+    donsols = sum(card in game.deck for card in DONSOLS)
+    totals = say("room.deck", deck=len(game.deck), donsols=donsols, **_fields(game))
+    lines = [Line(SHIELD_ROW, totals)]
     for suit, sign in enumerate(SUITS):
         ranks = (r if 13 * suit + n in game.deck else "." for n, r in enumerate(RANK_SIGNS))
-        lines.append(Line(20 + suit, " ".join([sign, *ranks])))
-    donsols = sum(card in game.deck for card in DONSOLS)
-    return [*lines, Line(26, f"unseen {len(game.deck)} - donsols {donsols}")]
+        lines.append(Line(NAME_ROW + 2 * suit, " ".join([sign, *ranks])))
+    return lines
 
 
-def _shield_and_setup_lines(game: Game, dungeon: int) -> list[Line]:
-    return [Line(5, f"<small>{_shield(game.hero)}"), Line(27, f"<hint>{setup(game, dungeon)}")]
+def _selected_card(room: Room) -> list[Line]:
+    """Return the card's name, and what picking it would do."""
+    game, card = room.game, room.game.room[room.cursor]
+    name = preview = ""
+    if card != EMPTY:
+        effect, change, _ = forecast(game.hero, card)
+        fields = _fields(game, card, change)
+        name = say("room.cards", [*Kind].index(cards.kind(card)), **fields)
+        if effect is Effect.EQUIPS and game.hero.shield:
+            preview = say("room.replaces", **fields)
+        else:
+            preview = say("room.previews", _kind_of_pick(effect, change), **fields)
+    if game.over:
+        preview = say("room.won" if game.won else "room.died", **_fields(game))
+    elif room.refusal:
+        preview = say("room.refusals", REFUSALS.index(room.refusal), **_fields(game))
+    return [Line(NAME_ROW, name), Line(PREVIEW_ROW, preview)]
 
 
-def _preview(hero: Hero, card: int) -> str:
-    effect, change, _ = forecast(hero, card)
-    match effect:
-        case Effect.HEALS:
-            return f"<green>heal {change}" if change else "<gold>wasted: full health"
-        case Effect.WASTED:
-            return "<gold>wasted: potion sick"
-        case Effect.EQUIPS:
-            return (
-                f"<blue>replaces your {hero.shield}" if hero.shield else "<blue>take up the shield"
-            )
-        case Effect.HITS:
-            return f"<red>lose {change}"
-        case Effect.BLOCKED:
-            return f"shield holds, <red>lose {change}" if change else "<blue>shield holds, no harm"
-        case Effect.BREAKS:
-            return f"<red>shield breaks, lose {change}"
-        case Effect.FATAL:
-            return "<red>fatal!"
+def _kind_of_pick(effect: Effect, change: int) -> int:
+    exact = effect, change > 0
+    return PICKS.index(exact if exact in PICKS else (effect, not change))
 
 
 def _report(room: Room) -> str:
-    """Return the line that says what the last move did."""
-    place = mood.depth(room.game).name
+    """Return what the last move did. News is told only if the move neither hurt nor was wasted."""
+    fields = _last_pick_fields(room)
     if not room.last:
-        return f"you are in {place}"
+        return say("room.reports", 0, **fields)
     pick, _, news = room.last
-    in_full, in_short = (
-        _pick_in_words(pick, room.game.hero) if pick else ("you ran to another room", "you ran")
-    )
-    match news:
-        case News.DONSOL:
-            return f"{in_short} - <gold>a Donsol rises!"
-        case News.DANGER:
-            return f"{in_short} - <gold>death is near!"
-        case News.DEEPER:
-            return f"{in_short} - <gold>into {place}"
-    return in_full
+    went_well = not pick or pick.sound in ("equip", "block", "heal")
+    if went_well and news is News.DONSOL:
+        return say("room.donsol", **fields)
+    if went_well and news is News.DEEPER:
+        depth = say("depths.names", mood.DEPTHS.index(mood.depth(room.game)))
+        return say("room.deeper", depth=depth, **fields)
+    line = 2 + _kind_of_pick(pick.effect, pick.hp_change) if pick else 1
+    return say("room.reports", line, **fields)
 
 
-def _pick_in_words(pick: Pick, after: Hero) -> tuple[str, str]:
-    """Return a full description of the pick, and one short enough to precede news."""
-    name, change, lost = NAMES[pick.card], pick.hp_change, f"lost {pick.hp_change}"
-    match pick.effect:
-        case Effect.HEALS if change:
-            return f"{name} healed {change}", f"healed {change}"
-        case Effect.HEALS | Effect.WASTED:
-            return f"{name} was wasted", "wasted"
-        case Effect.EQUIPS:
-            return f"{name} guards you", f"shield {after.shield}"
-        case Effect.HITS:
-            return f"{name} hit you for {change}", lost
-        case Effect.BLOCKED if change:
-            return f"you blocked {after.shield} and {lost}", lost
-        case Effect.BLOCKED:
-            return f"you blocked {name}", "blocked"
-        case Effect.BREAKS:
-            return f"<gold>shield broke!<report> you {lost}", lost
-        case _:
-            return f"struck down by {name}", lost
-
-
-def _shield(hero: Hero) -> str:
-    if not hero.shield:
-        return ""
-    if not hero.wear:
-        return "stops any monster"
-    stops_some = any(cards.value(monster) < hero.wear for monster in cards.MONSTERS)
-    return f"stops monsters below {hero.wear}" if stops_some else "stops no more monsters"
+def _shield_line(hero: Hero, xp: int) -> Line:
+    key = "room.worn_shield" if hero.wear else "room.new_shield"
+    return Line(SHIELD_ROW, say(key, **_hero_fields(hero, xp)) if hero.shield else "")
 
 
 def _hints(game: Game) -> str:
     if game.over:
-        return "press start"
-    run = "cannot run" if game.refusal(RUN) else "B:redeal" if game.run_is_free else "B:run"
-    return f"<hint>{run:16}{'<font>potion sick' if game.hero.potion_sick else 'select:deck'}"
+        return say("room.over", **_fields(game))
+    run = say("running.states", 0 if game.refusal(RUN) else 2 if game.run_is_free else 1)
+    return say("room.sick" if game.hero.potion_sick else "room.hints", run=run, **_fields(game))
 
 
-def setup(game: Game, dungeon: int) -> str:
-    number = f" {dungeon}" if dungeon else ""
-    return f"{game.difficulty.name}{number} - {format_code(game.code)}"
+def medal_won(progress: Progress) -> Medal | None:
+    """Return the medal of the game that has just ended."""
+    assert progress.saved
+    game, number, _ = progress.saved
+    return Dungeon(game.difficulty, number).medal(progress.saved.score) if number else None
+
+
+def ending(progress: Progress, cursor: int) -> list[Line]:
+    assert progress.saved
+    (game, number, _), score, best = progress.saved, progress.saved.score, progress.score_to_beat
+    fields = _fields(game, None if game.won else game.room[cursor]) | {"score": score}
+    if game.lost:
+        texts = [say("ending.died", **fields), say("ending.reached", **fields)]
+    else:
+        # Only an earlier win is a best score to beat.
+        standing = "score" if best < CARD_COUNT else "new_best" if score > best else "below_best"
+        texts = [
+            say("ending.won_numbered" if number else "ending.won", dungeon=number, **fields),
+            say(f"ending.{standing}", number=best, **fields),
+        ]
+    last = setup(game, number)
+    if (medal := medal_won(progress)) is not None:
+        goal = Dungeon(game.difficulty, number).goal(medal)
+        last = say("ending.medals", medal, number=goal, **fields)
+    return [Line(17 + 2 * n, text) for n, text in enumerate([*texts, last])]
+
+
+def finale(medals: list[Medal | None]) -> list[Line]:
+    tally = "".join(f"{medals.count(medal):<6}" for medal in reversed(Medal))
+    verdict = "finale.all_gold" if {*medals} == {Medal.GOLD} else "finale.more_gold"
+    rows = {17: say("finale.first"), 19: say("finale.second"), 22: f"{'':8}{tally:20}"}
+    return [Line(*row) for row in (rows | {25: say(verdict), 27: say("finale.hint")}).items()]

@@ -24,6 +24,7 @@ KINDS = POTION, SHIELD, MONSTER
 # With free redeal, it runs until the room is among this share of the best opening rooms.
 OPENINGS_KEPT = 0.1
 OPENINGS_SAMPLED = 500
+SLIMMEST_CHANCE = 1e-6  # Keeps log-odds finite.
 
 Matrix = NDArray[np.float32]
 
@@ -38,7 +39,33 @@ def fair(seen: Observation, rng: Random) -> list[int]:
         return [game.run]
     if end.heroes[0] == DEAD:
         return greedy(seen, rng)
-    return line + [game.run] * (len(line) + seen.room.count(EMPTY) < game.room_size)
+    return _with_run(seen, line)
+
+
+def noisy_lines(
+    seen: Sequence[Observation], noise: float, rng: np.random.Generator
+) -> list[list[int]]:
+    """Return a line for each game, after adding normal noise to the log-odds of every line.
+
+    The games have one difficulty and no free redeal. A line is empty if every line dies.
+    """
+    game, difficulty = seen[0].game, seen[0].difficulty
+    tables, rooms = room_lines(game), np.array([each.room for each in seen])
+    start = Positions(*map(np.concatenate, zip(*map(_position_of, seen), strict=True)))
+    chances, _ = tables.all_lines(difficulty, start, rooms, _judge(game, difficulty))
+    likely = chances.clip(SLIMMEST_CHANCE, 1 - SLIMMEST_CHANCE)
+    blurred = np.log(likely / (1 - likely)) + rng.normal(0, noise, chances.shape)
+    chosen = np.where(chances < 0, -np.inf, blurred).argmax(axis=1)
+    return [
+        _with_run(each, tables.lines[line]) if alive else []
+        for each, line, alive in zip(seen, chosen, (chances >= 0).any(axis=1), strict=True)
+    ]
+
+
+def _with_run(seen: Observation, picks: Sequence[int]) -> list[int]:
+    """Return the moves of a line: its picks, and a run if they leave a card."""
+    leaves_cards = len(picks) + seen.room.count(EMPTY) < seen.game.room_size
+    return [*picks, seen.game.run] if leaves_cards else [*picks]
 
 
 def chance_after(seen: Observation, move: int) -> float:
