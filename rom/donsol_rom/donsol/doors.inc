@@ -1,6 +1,6 @@
 ; A page of doors, as the map and the journey show it. See doors.s.
 
-.global door_difficulties, door_medal, door_numbers, door_results, door_selected
+.global door_difficulties, door_labels, door_medal, door_numbers, door_results, door_selected
 .global doors_draw, doors_enter, doors_first_uncleared, doors_open, doors_step
 
 DOORS_A_FLOOR = 5

@@ -38,7 +38,8 @@ DOOR_UNITS = DOOR_DRAW + DOOR_PAINT
 
 .bss
 door_difficulties: .res DOOR_COUNT
-door_numbers:      .res DOOR_COUNT
+door_numbers:      .res DOOR_COUNT  ; of their dungeons
+door_labels:       .res DOOR_COUNT  ; the numbers that they show
 door_results:      .res DOOR_COUNT  ; 0, or one more than the best score
 door_selected:     .res 1
 shown:             .res 1           ; the door that is drawn as selected, or NOWHERE
@@ -249,7 +250,7 @@ draw:
     jsr find_floor
 next_number:
     ldx door
-    lda door_numbers,x
+    lda door_labels,x
     pha
     cmp #100
     bcs digits
@@ -298,7 +299,7 @@ next_grade:
 
 .proc print_name_or_best
     ldx door_selected
-    lda door_numbers,x
+    lda door_labels,x
     sta said_dungeon
     jsr door_medal
     sta said_number
@@ -347,7 +348,7 @@ door_rows:
         .byte DOORS_ROW + place / DOORS_A_FLOOR * DOOR_PITCH
     .endrepeat
 
-; The picture "marks" has the pieces of a row of five flames in place of these digits.
+; The picture "marks" has the pieces of a row of five dots in place of these digits.
 grade_marks:
     string "0147"
     string "0247"

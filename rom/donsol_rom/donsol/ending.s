@@ -111,15 +111,6 @@ journey:
     jmp say_ending_died
 .endproc
 
-.proc print_escape
-    lda dungeon
-    sta said_dungeon
-    bne numbered
-    jmp say_ending_won
-numbered:
-    jmp say_ending_won_numbered
-.endproc
-
 ; Only an earlier win is a best score to beat.
 .proc print_score
     lda best_before
@@ -152,7 +143,7 @@ win:
     button 23, print_go_on, go_on
     button 25, say_ending_again, progress_begin_game
     button 27, say_ending_title, title_enter
-    line   17, print_escape
+    line   17, say_ending_won
     line   19, print_score
     line   21, print_medal_or_setup
     end_page
@@ -167,7 +158,7 @@ win:
 
 loss:
     button 23, print_go_on, go_on
-    button 25, say_ending_retry, progress_begin_game
+    button 25, say_ending_again, progress_begin_game
     end_loss
 
 ; A numbered dungeon can be won, so after a death there the first choice is to go back in.

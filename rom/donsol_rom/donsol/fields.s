@@ -57,6 +57,7 @@ number_field wear, shield_wear
 number_field xp, xp
 number_field deck, deck_count
 number_field score, score
+number_field bonus, win_bonus
 number_field change, said_change
 number_field dungeon, said_dungeon
 number_field number, said_number
@@ -99,8 +100,10 @@ field difficulty
     jmp say_levels_difficulties
 
 field grade
-    lda dungeon_grade
-    jmp say_levels_grades
+    ldx dungeon_grade
+    inx
+    txa
+    jmp text_add_number
 
 field code
     jmp code_print

@@ -93,8 +93,10 @@ next_door:
     sta door_results,x
     jsr door_medal
     inc journey_medals,x
+    ldx door
     inc door
     lda door
+    sta door_labels,x
     ldx floor
     cmp floor_ends,x
     bne next_door

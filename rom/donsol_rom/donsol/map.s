@@ -72,6 +72,7 @@ next_door:
     iny
     tya
     sta door_numbers,x
+    sta door_labels,x
     inx
     cpx #DOOR_COUNT
     bne next_door

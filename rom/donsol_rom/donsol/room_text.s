@@ -123,11 +123,7 @@ done:
     beq demonstration
     jsr moves_game_is_over
     beq over
-    lda potion_sick
-    bne sick
     jmp say_room_hints
-sick:
-    jmp say_room_sick
 demonstration:
     jmp say_room_demo
 over:

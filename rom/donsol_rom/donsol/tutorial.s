@@ -24,8 +24,7 @@ CLEAR = RUN + 1                 ; any picks, until the room is empty
 READ = $80
 
 .bss
-step:    .res 1
-refused: .res 1                 ; not 0 after a press that the step does not ask for
+step: .res 1
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 
@@ -36,7 +35,6 @@ refused: .res 1                 ; not 0 after a press that the step does not ask
     lda #0
     sta free_redeal
     sta step
-    sta refused
     deal_fixed TUTORIAL_CODE
     set_screen Screen::TUTORIAL, update, room_draw
     jsr mood_play
@@ -59,8 +57,6 @@ refused: .res 1                 ; not 0 after a press that the step does not ask
     lda pad_pressed
     beq done
     if_pressed PAD_START, leave
-    lda #0
-    sta refused
     ldx step
     ldy steps,x
     bpl act
@@ -78,10 +74,8 @@ pick:
     cpy cursor
     beq move
 refuse:
-    inc refused
     play_effect EFFECT_REFUSE
-    lda #CURSOR_LINES
-    jmp page_redraw
+    rts
 run:
     cpy #RUN
     bne refuse
@@ -112,7 +106,8 @@ leave:
     jmp title_enter
 .endproc
 
-; A page to read takes all the rows. A task leaves the first two to the selected card.
+; A page to read takes all the rows. A task leaves the first two to the selected card, and shows
+; the way to the card that it asks for.
 ; In: A = the row.
 .proc print_row
     sec
@@ -128,11 +123,16 @@ leave:
     beq preview
     jmp room_print_card
 preview:
-    lda refused
-    bne not_yet
+    cpy #ROOM_SIZE
+    bcs arrived                 ; the step asks for no card in particular
+    cpy cursor
+    beq arrived
+    bcc go_left
+    jmp say_tutorial_go_right
+go_left:
+    jmp say_tutorial_go_left
+arrived:
     jmp room_print_preview
-not_yet:
-    jmp say_tutorial_not_yet
 reading:
     cmp #TEXT_TUTORIAL_LINES
     bcc print_step

@@ -91,7 +91,8 @@ class _Compiler:
 
     def _encoded(self, line: str, width: int) -> Iterator[str]:
         """Yield runs of characters. Each ends in 0, and then has a field's address or another 0."""
-        codes, length = [], 0
+        codes: list[str] = []
+        length = 0
         for piece in PIECE.finditer(line):
             if field := piece["field"]:
                 if field not in self._fields:

@@ -5,7 +5,6 @@ from donsol_sim import Screen
 from ...common.model.drawing import DOWN, TILE, UP
 from ...common.model.menus import Line, Page
 from .dungeon_map import DOORS_PER_FLOOR, Doors, best_score
-from .medals import Dungeon
 from .progress import Progress
 from .rules import Difficulty
 from .text import draw_lines, say
@@ -17,9 +16,10 @@ WIDE, SIDE = (2, 28), (23, 7)  # The first column and the width of two areas of 
 HINTS_ROW = 27
 
 
-def caption(picture: str, dungeon: Dungeon, progress: Progress) -> Page:
+def caption(picture: str, doors: Doors, progress: Progress) -> Page:
+    dungeon = doors.selected
     score = best_score(progress, dungeon)
-    about = {"dungeon": dungeon.number, "grade": say("levels.grades", dungeon.grade)}
+    about = {"dungeon": doors.place + 1, "grade": dungeon.grade + 1}
     if (medal := dungeon.medal(score)) is not None:
         first = say("doors.best", number=score, **about)
         second = say("doors.medals", medal, number=dungeon.goal(medal), **about)
@@ -70,14 +70,14 @@ def draw_journey(screen: Screen, doors: Doors, progress: Progress) -> None:
 
 def _draw_doors(screen: Screen, picture: str, sheet: str, doors: Doors, progress: Progress) -> None:
     names = {23: "the door's caption", 25: "the door's result"}
-    draw_lines(screen, caption(picture, doors.selected, progress), names)
-    for place, dungeon in enumerate(doors.page):
-        score, name = best_score(progress, dungeon), f"door {dungeon.number}"
+    draw_lines(screen, caption(picture, doors, progress), names)
+    for place, (number, dungeon) in enumerate(doors.page):
+        score, name = best_score(progress, dungeon), f"door {number}"
         medal, (floor, across) = dungeon.medal(score), divmod(place, DOORS_PER_FLOOR)
         x, y = (COLUMN + PITCH * across) * TILE, (ROW + PITCH * floor) * TILE
         door = SEALED if score is None else FALLEN if medal is None else CLEARED
         screen.tiles(sheet, x + TILE, y, door + SELECTED * (dungeon == doors.selected), name)
-        screen.text(f"{dungeon.number:02} ".rjust(PITCH), x, y + 16, f"the number of {name}")
+        screen.text(f"{number:02} ".rjust(PITCH), x, y + 16, f"the number of {name}")
         screen.text(MARKS[dungeon.grade], x, y + 24, f"the grade of {name}", f"{picture}_grades")
         if medal is not None:
             screen.sprite("medals", x + 3 * TILE, y, medal, f"the medal of {name}")

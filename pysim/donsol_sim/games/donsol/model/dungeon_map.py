@@ -40,8 +40,10 @@ class Doors:
         return self.dungeons[self.place]
 
     @property
-    def page(self) -> list[Dungeon]:
-        return self.dungeons[self.place - self.place % DOORS_PER_PAGE :][:DOORS_PER_PAGE]
+    def page(self) -> list[tuple[int, Dungeon]]:
+        """The doors that are on the screen, each with the number that it shows."""
+        first = self.place - self.place % DOORS_PER_PAGE
+        return [*enumerate(self.dungeons, 1)][first : first + DOORS_PER_PAGE]
 
     @property
     def are_all_won(self) -> bool:

@@ -106,8 +106,8 @@ def presses_for(ui: Ui, word: str) -> Presses:
                     next(n for n, c in enumerate(ui.game.room) if c != EMPTY)
                 )
         case ["gold"] if playing:
-            for move in _top_line(ui) or winning_line(ui.game):
-                yield from ui.room.presses_for(move)
+            for slot in _top_line(ui) or winning_line(ui.game):
+                yield from ui.room.presses_for(slot)
             yield from presses_for(ui, "rush") if not ui.game.over else ()
         case ["next"] if ended and ui.is_on_the_journey:  # Its menu leads to the journey instead.
             yield from presses_for(ui, f"door:{ui.dungeon % DUNGEON_COUNT + 1}")

@@ -23,7 +23,6 @@ class Tutorial:
     def __init__(self) -> None:
         self.room = Room(new_game(CODE, Difficulty.NORMAL))
         self.step = 0
-        self.has_refused = False  # The last press was a move that the step does not ask for.
 
     @property
     def is_finished(self) -> bool:
@@ -33,10 +32,17 @@ class Tutorial:
     def is_reading(self) -> bool:
         return STEPS[self.step] == READ
 
+    @property
+    def way_to_go(self) -> str | None:
+        """Where the card that the step asks for lies, unless it is selected."""
+        wanted = STEPS[self.step]
+        if not isinstance(wanted, int) or wanted in (RUN, self.room.cursor):
+            return None
+        return "left" if wanted < self.room.cursor else "right"
+
     def press(self, button: Button, outcome: Outcome) -> None:
         wanted, room, before = STEPS[self.step], self.room, self.room.game
         move = {Button.A: room.cursor, Button.B: RUN}.get(button)
-        self.has_refused = False
         if wanted == READ:
             if button is Button.A:
                 self.step, outcome.effect = self.step + 1, "choose"
@@ -46,7 +52,7 @@ class Tutorial:
             if room.game is not before and room.last:
                 self.step += wanted != CLEAR or room.last.dealt
         else:
-            self.has_refused, outcome.effect = True, "refuse"
+            outcome.effect = "refuse"
 
     def next_presses(self) -> list[Button]:
         """Return presses that do as the step asks."""

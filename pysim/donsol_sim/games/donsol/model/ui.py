@@ -79,7 +79,7 @@ class Ui(menus.Ui):
                 return Page("title", 9, 14, self._title_menu())
             case View.MAP | View.JOURNEY:
                 picture = self.view.name.lower()
-                return door_scenes.caption(picture, self.doors.selected, self.progress)
+                return door_scenes.caption(picture, self.doors, self.progress)
             case View.ROOM | View.DEMO:
                 return Page("room", 3, 27, wording.room_lines(self.room, self.view is View.DEMO))
             case View.HOW_TO:
@@ -450,11 +450,10 @@ class Ui(menus.Ui):
 
     def _ending_menu(self) -> list[Line]:
         where = "journey" if self.is_on_the_journey else "next" if self.dungeon else "new"
-        again = "again" if self.game.won else "retry"
-        items = [(where, self._go_on), (again, self.deal), ("title", self.show_title)]
+        items = [(where, self._go_on), ("again", self.deal), ("title", self.show_title)]
         # A numbered dungeon can always be won, so after a death there the first item is to retry.
         if self.game.lost and self.dungeon:
-            items[:2] = items[1], items[0]
+            items[:2] = ("retry", self.deal), items[0]
         return [Line(23 + 2 * n, say(f"ending.{key}"), act) for n, (key, act) in enumerate(items)]
 
     def _go_on(self) -> None:

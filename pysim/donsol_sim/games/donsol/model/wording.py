@@ -95,8 +95,8 @@ def tutorial(guide: Tutorial) -> list[Line]:
         lines.append(Line(HINTS_ROW, say("tutorial.go_on", **fields)))
     else:
         lines = _selected_card(room) + page("tutorial.steps", guide.step, REPORT_ROW, **fields)[:2]
-        if guide.has_refused:
-            lines[1] = Line(PREVIEW_ROW, say("tutorial.not_yet", **fields))
+        if guide.way_to_go:
+            lines[1] = Line(PREVIEW_ROW, say(f"tutorial.go_{guide.way_to_go}", **fields))
     return [*lines, _shield_line(room.game.hero, room.game.xp)]
 
 
@@ -159,7 +159,7 @@ def _hints(game: Game) -> str:
     if game.over:
         return say("room.over", **_fields(game))
     run = say("running.states", 0 if game.refusal(RUN) else 2 if game.run_is_free else 1)
-    return say("room.sick" if game.hero.potion_sick else "room.hints", run=run, **_fields(game))
+    return say("room.hints", run=run, **_fields(game))
 
 
 def medal_won(progress: Progress) -> Medal | None:
@@ -179,7 +179,7 @@ def ending(progress: Progress, cursor: int) -> list[Line]:
         # Only an earlier win is a best score to beat.
         standing = "score" if best < CARD_COUNT else "new_best" if score > best else "below_best"
         texts = [
-            say("ending.won_numbered" if number else "ending.won", dungeon=number, **fields),
+            say("ending.won", bonus=progress.saved.win_bonus, **fields),
             say(f"ending.{standing}", number=best, **fields),
         ]
     last = setup(game, number)

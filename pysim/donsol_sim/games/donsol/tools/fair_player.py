@@ -57,8 +57,8 @@ def noisy_lines(
     blurred = np.log(likely / (1 - likely)) + rng.normal(0, noise, chances.shape)
     chosen = np.where(chances < 0, -np.inf, blurred).argmax(axis=1)
     return [
-        _with_run(each, tables.lines[line]) if alive else []
-        for each, line, alive in zip(seen, chosen, (chances >= 0).any(axis=1), strict=True)
+        _with_run(each, tables.lines[line]) if own[line] >= 0 else []
+        for each, line, own in zip(seen, chosen, chances, strict=True)
     ]
 
 
