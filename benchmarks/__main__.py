@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import art, commands, exploring, frames, page, simulator, verifying
+from benchmarks import art, commands, exploring, frames, journey, page, simulator, verifying
 from donsol_tools.build.builder import build
 from donsol_tools.build.cartridge import find_cartridge
 
@@ -22,6 +22,7 @@ with tempfile.TemporaryDirectory() as folder:
         "verify": verifying.rows(rom, cartridge),
         "profile": commands.profile_rows(Path(folder)),
         "simulator": simulator.rows(),
+        "journey": journey.rows(),
         "art": art.rows(cartridge, Path(folder)),
         "page": page.rows(rom, Path(folder)),
     }

@@ -121,6 +121,14 @@ def press(driver, names):
         driver.press(Button[name])
 
 
+def press_moves(driver, moves):
+    """Play Donsol's moves as grades.toml has them: slots from 1, and r for a run."""
+    for move in moves:
+        while move != "r" and driver.nes.peek("cursor") != int(move) - 1:
+            driver.press(Button.RIGHT)
+        driver.press(Button.B if move == "r" else Button.A)
+
+
 def started(rom, code=1, core="fast", difficulty=0):
     driver = at_title(rom, core)
     driver.nes.poke("deal_code", code.to_bytes(4, "little"))
@@ -143,7 +151,8 @@ def text_on_screen(nes):
         tables = (nes.read(f"art_{ink}", 64) for ink in inks if f"art_{ink}" in nes.symbols)
         return {t: c for table in tables for t, c in zip(table[::-1], FONT[::-1], strict=True)}
 
-    hud, foot = signs_of("small", "hud_red", "font"), signs_of("red", "green", "hint", "font")
+    hud = signs_of("small", "hud_red", "font")
+    foot = signs_of("red", "green", "blue", "gold", "report", "hint", "font")
     tiles = enumerate(nes.read_vram(0x2000, 960))
     signs = [(hud if place < 8 * 32 else foot).get(tile, " ") for place, tile in tiles]
     return "\n".join("".join(signs[start : start + 32]) for start in range(0, 960, 32))

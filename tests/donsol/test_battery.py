@@ -50,7 +50,7 @@ def before_a_win(driver):
 
 def before_erasing(driver):
     play(driver, Plan(("dungeon:7", "rush", "title"), SETUP))
-    press(driver, "DOWN DOWN A UP UP A DOWN")
+    press(driver, "UP A UP UP UP A DOWN")
 
 
 def before_replacing(driver):
@@ -101,7 +101,7 @@ def test_blank_or_ruined_ram_gives_a_fresh_title_and_then_saves(rom, fill):
     driver = switched_on(nes, battery)
     assert (nes.picture() == fresh.picture()).all()
     press(driver, "SELECT")
-    assert "DUNGEON 1 - UNTRIED" in text_on_screen(nes)
+    assert "NOT TRIED YET" in text_on_screen(nes)
     press(driver, "A A")
     room = nes.read("room")
     switched_on(nes, nes.save_bytes())
@@ -171,10 +171,11 @@ def test_a_save_of_version_1_opens_whole(rom):
     driver = InputDriver(nes := Console(rom, "fast", save_file="old.sav"), Donsol())
     driver.boot()
     assert [*map(nes.peek, ("screen", "difficulty", "xp", "music_off"))] == [PLAYING, 1, 2, 1]
-    assert "NORMAL 14 - " in text_on_screen(nes)
-    press(driver, "START UP A SELECT UP LEFT")
-    assert "DUNGEON 3 - FELL AT 12 XP" in text_on_screen(nes)
+    press(driver, "START")
+    assert "NORMAL, DUNGEON 14" in text_on_screen(nes)
+    press(driver, "UP A SELECT UP UP LEFT")
+    assert "DOOR 3:" in text_on_screen(nes) and "DIED AT CARD 13" in text_on_screen(nes)
     press(driver, "LEFT LEFT")
     figures = [line[23:30].strip() for line in text_on_screen(nes).splitlines()[4:25:4]]
-    assert "DUNGEON 1 * BEST 130" in text_on_screen(nes)
+    assert "BEST SCORE 130" in text_on_screen(nes)
     assert figures[:5] == ["2", "2", "1", "0", "2"]

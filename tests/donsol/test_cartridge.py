@@ -42,15 +42,15 @@ def test_left_and_right_wrap_on_the_title_and_in_a_room(rom):
 
 def test_typing_a_code_and_taking_it_back(rom):
     driver = at_title(rom)
-    press(driver, "DOWN DOWN A A DOWN LEFT UP UP A")
+    press(driver, "UP A A DOWN LEFT UP UP A")
     assert (code_of(driver.nes), driver.nes.peek("screen")) == (0xF0000002, 0)
-    press(driver, "DOWN DOWN A A B START")
+    press(driver, "UP A A B START")
     assert code_of(driver.nes) not in (0, 0xF0000002)
 
 
 def test_a_typed_code_of_zero_is_a_code(rom):
     driver = at_title(rom)
-    press(driver, "DOWN DOWN A A START")
+    press(driver, "UP A A START")
     assert (code_of(driver.nes), driver.nes.read("room")) == (0, bytes(new_game(0).room))
 
 
@@ -133,20 +133,21 @@ def test_the_gauges_follow_the_numbers_and_show_sickness(rom):
 
 
 def test_a_better_win_beats_the_score(rom):
-    scores = []
-    for hp in (5, 6):
-        driver = started(rom)
+    driver, scores = started(rom), []
+    for hp in (5, 6, 5):
         driver.nes.poke("room", bytes(ids("2♦ empty empty empty")))
         for label, value in {"hp": hp, "xp": 53, "deck_count": 0}.items():
             driver.nes.poke(label, value)
         press(driver, "A START")
-        scores += re.findall(r"SCORE (\d+) \* NEW BEST", text_on_screen(driver.nes))
-    assert scores == [str(54 + 3 * hp + 120 - (21 - hp)) for hp in (5, 6)]
+        scores += re.findall(r"SCORE (\d+) ?(.*?) *\n", text_on_screen(driver.nes))
+        press(driver, "A")
+    # 54 for the cards, 3 for each HP, and 120 less the HP lost. A first win has none to beat.
+    assert scores == [("173", ""), ("177", "* NEW BEST"), ("173", ", YOUR BEST IS 177")]
 
 
 def test_after_a_death_in_a_numbered_dungeon_a_tries_it_again(rom):
     driver = at_title(rom)
-    press(driver, "DOWN RIGHT START")
+    press(driver, "SELECT A")
     first_room = driver.nes.read("room")
     driver.nes.poke("room", 52)
     press(driver, "A START A")
@@ -158,7 +159,8 @@ def test_the_ending_follows_by_itself_and_offers_a_new_dungeon(rom):
     driver.nes.poke("room", 52)
     press(driver, "A")
     driver.nes.run(200)
-    assert "SLAIN BY SUN DONSOL" in text_on_screen(driver.nes)
+    assert "KILLED BY SUN DONSOL" in text_on_screen(driver.nes)
+    assert "BEST" not in text_on_screen(driver.nes)
     press(driver, "A")
     assert code_of(driver.nes) not in (0, 1)
     assert driver.nes.read("room") == bytes(new_game(code_of(driver.nes)).room)
@@ -166,8 +168,8 @@ def test_the_ending_follows_by_itself_and_offers_a_new_dungeon(rom):
 
 def test_pausing_shows_the_rules_and_a_way_to_quit(rom):
     driver = started(rom)
-    press(driver, "START DOWN LEFT LEFT")
-    assert "EXPERT: NEVER" in text_on_screen(driver.nes)
+    press(driver, "START DOWN LEFT LEFT LEFT")
+    assert "ON EXPERT YOU CAN" in text_on_screen(driver.nes)
     press(driver, "B")
     assert driver.nes.peek("screen") == 1
     press(driver, "START UP A")
@@ -181,9 +183,9 @@ def test_the_title_offers_lessons_and_credits(rom):
     while driver.nes.peek("screen"):
         lessons.append(text_on_screen(driver.nes))
         press(driver, "A")
-    assert len(set(lessons)) == 9
-    assert "1/9" in lessons[0]
-    press(driver, "UP START")
+    assert len(set(lessons)) == 10
+    assert "1/10" in lessons[0]
+    press(driver, "UP A UP UP START")
     assert "JOHN ETERNAL" in text_on_screen(driver.nes)
     press(driver, "B")
     assert (driver.nes.peek("screen"), driver.nes.hazards) == (0, [])

@@ -15,7 +15,7 @@ from donsol_sim.games.donsol.model.dungeon_map import DUNGEONS
 from donsol_sim.games.donsol.model.game import GAME
 from donsol_sim.games.donsol.model.rules import Difficulty, new_game
 from donsol_sim.games.donsol.model.search import search_moves
-from donsol_sim.games.donsol.tools import dungeons, review, stats
+from donsol_sim.games.donsol.tools import dungeons, grades, review, stats
 from donsol_sim.games.finding import game_findings, load_game, model_files, model_upgrade
 from donsol_sim.model.loading import load_module
 from donsol_sim.nes.cpu.cores import CoreName
@@ -230,6 +230,24 @@ def test_dungeons_replaces_only_what_cannot_be_won(old):
             expected[path] = text.replace(row["old"].encode(), row["new"].encode())
     assert "nothing was changed" in donsol("dungeons", CART).stdout
     assert {path: path.read_bytes() for path in expected} == expected
+    assert (CART / "grades.s").exists() != old
+
+
+@pytest.mark.slow
+def test_dungeons_grades_anew_when_a_rule_changes_the_scores(monkeypatch):
+    copy_with([("min(MAX_HP, hp + value)", "min(MAX_HP, hp + value + 1)")])
+    keep_five_dungeons()
+    monkeypatch.setattr(grades, "TRIES", 20)
+    monkeypatch.setattr(grades, "EXACT_TRIES", 60)
+    before, assembly = grades.read_grades(copied_game()), (CART / "grades.s").read_text()
+    assert donsol_json("dungeons", CART)["regraded"]
+    after = grades.read_grades(copied_game())
+    for name, floor in after.journey.items():
+        percents = [after.dungeons[name][number - 1].percent_won for number in floor]
+        assert (sorted(floor), sorted(percents, reverse=True)) == ([1, 2, 3, 4, 5], percents)
+    tops = [sum(row.top_score for row in each.dungeons["expert"][:5]) for each in (before, after)]
+    assert tops[0] < tops[1] and (CART / "grades.s").read_text() != assembly
+    assert not donsol_json("dungeons", CART)["regraded"]
 
 
 @pytest.mark.slow
@@ -256,7 +274,10 @@ def test_prove_fails_a_copy_with_a_dungeon_that_cannot_be_won():
     copy_with(WEAKER)
     replace_in(CART / "hero.inc", *WEAKER[0])
     checks = donsol_json("prove", CART, status=1)["checks"]
-    assert [name for name, check in checks.items() if not check["ok"]] == [dungeons.CHECK_NAME]
+    assert [name for name, check in checks.items() if not check["ok"]] == [
+        dungeons.CHECK_NAME,
+        grades.CHECK_NAME,
+    ]
     assert "`donsol dungeons cart`" in checks[dungeons.CHECK_NAME]["message"]
 
 

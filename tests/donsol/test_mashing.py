@@ -8,10 +8,10 @@ from donsol_sim.model.model import steps_of
 from support import at_title, mash, press
 
 TITLE, PLAYING = 0, 1
-SCREENS = {*range(11), 12, 13}  # All but the demonstration and the unreadable save.
+SCREENS = {*range(11), 12, 13, 15, 16}  # Not the demonstration, unreadable save or finale.
 # Mashing seldom gets deep into the title's menus before it begins a game.
-WAYS_IN = "DOWN DOWN A", "DOWN DOWN A A", "DOWN DOWN A UP UP A", "UP UP A", "UP A", "SELECT", ""
-WAYS_IN += ("DOWN DOWN A SELECT",)
+WAYS_IN = "UP A", "UP A A", "UP A UP UP UP A", "UP UP A", "UP A UP UP A", "SELECT", ""
+WAYS_IN += "UP A SELECT", "DOWN DOWN A", "DOWN A DOWN A"
 
 
 @pytest.mark.slow
@@ -42,7 +42,7 @@ def test_mashing_never_hangs_or_corrupts(rom, seed):
 
 def test_a_planned_game_never_mashes_its_way_into_the_sound_test():
     """This seed's tour comes to Select in the options."""
-    plan = planner.plan(589)
+    plan = planner.plan(45)
     assert list(steps_of(Donsol(), plan))
     bare = plan._replace(moves=[word.replace("browse", "select") for word in plan.moves])
     with pytest.raises(ValueError, match="sound test"):

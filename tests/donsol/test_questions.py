@@ -62,9 +62,11 @@ def test_one_press_on_the_title_continues(under_way, cartridge, button):
         ("rom", "DOWN A START"),
         ("rom", "SELECT A"),
         ("rom", "SELECT START"),
-        ("rom", "DOWN DOWN A DOWN START"),
-        ("rom", "DOWN DOWN A A UP START"),
-        ("rom", "DOWN DOWN A A UP A START"),
+        ("rom", "DOWN A A"),
+        ("rom", "DOWN DOWN A A"),
+        ("rom", "UP A DOWN START"),
+        ("rom", "UP A A UP START"),
+        ("rom", "UP A A UP A START"),
         ("dragons", "DOWN A START"),
         ("dragons", "DOWN A UP UP A UP START"),
     ],
@@ -128,7 +130,7 @@ def test_erasing_what_cannot_be_read_keeps_the_rest(under_way):
     nes = under_way("rom").nes
     whole = nes.save_bytes()
     press(switched_on(nes, bytes(512) + whole[512:]), "DOWN A SELECT" + " RIGHT" * 6)
-    assert "DUNGEON 7 - FELL AT" in text_on_screen(nes)
+    assert "DOOR 7:" in text_on_screen(nes) and "DIED AT CARD" in text_on_screen(nes)
 
     damaged_map = flip_bit(whole, 512 + 50)  # It has been written once, so this is its only copy.
     driver = switched_on(nes, damaged_map)

@@ -65,9 +65,9 @@ def test_a_whole_game_is_won_and_never_clips(rom, victory, system):
 
 def test_the_music_switches_off_and_each_effect_sounds_different(rom):
     pads = [0] * 40
-    for name in "DOWN DOWN A DOWN DOWN A START".split():  # noqa: SIM905
+    for name in "UP A DOWN DOWN A START".split():  # noqa: SIM905
         pads += [Button[name], 0]
-    pads += [0] * 100
+    pads += [0] * 130
     request, code = map(at_title(rom).nes.address, ("sound_effect", "deal_code"))
     pokes = {len(pads) + 60 * (n + 1): {request: n + 1} for n in range(len(MUSIC.effects))}
     sound, _ = nestopia_sound(

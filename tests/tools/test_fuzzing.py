@@ -17,7 +17,8 @@ from donsol_tools.analysis.timing import Analysis
 from donsol_tools.art import chr_to_png
 from donsol_tools.art.colours import read_palette_file
 from donsol_tools.art.settings import Source
-from donsol_tools.build.cartridge import find_cartridge
+from donsol_tools.build import texts
+from donsol_tools.build.cartridge import Cartridge, find_cartridge
 from donsol_tools.build.music import read_source
 from donsol_tools.debuginfo.declarations import read_tables
 from donsol_tools.debuginfo.symbols import Symbols
@@ -28,6 +29,7 @@ from donsol_tools.formats.rle import packed
 from donsol_tools.music import assembly
 from donsol_tools.music.score import read_music
 from donsol_tools.power_on import FceuxStart
+from support import FONT
 from tiny_rom import assemble, on_board
 
 ROUNDS = int(os.environ.get("DONSOL_FUZZ_ROUNDS", 200))
@@ -80,6 +82,12 @@ def fuzz(name, sound, read, damage=damage_text, rounds=ROUNDS):
             read(path)
             accepted += 1
     assert 0 < accepted < rounds
+
+
+def test_texts():
+    cartridge = Cartridge(Path(), find_cartridge("donsol").manifest)
+    sound = (STOCK / "text.toml").read_bytes()
+    fuzz("text.toml", sound, lambda _: texts.assembly_files(cartridge, FONT), rounds=ROUNDS // 4)
 
 
 def test_roms():

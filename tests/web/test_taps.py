@@ -8,6 +8,7 @@ from donsol_sim import Button, Console
 pytestmark = pytest.mark.slow  # Each test starts a browser tab and an emulator in it.
 
 TITLE, PLAYING, LOST, OPTIONS, HOW_TO, MAP, ERASE, SOUND_TEST = 0, 1, 2, 4, 6, 9, 10, 12
+TUTORIAL, JOURNEY = 15, 16
 EMPTY = 0xFF
 CARDS = [(44 + 56 * slot, 108) for slot in range(4)]
 
@@ -41,7 +42,7 @@ class Game:
 
 def test_a_mouse_alone_plays_donsol_and_its_movie_is_true(open_tab, donsol_page, rom):
     game = Game(open_tab(donsol_page), rom)
-    for x, difficulty in (150, 1), (150, 2), (105, 1):  # The arrows beside the difficulty.
+    for x, difficulty in (166, 1), (174, 2), (82, 1):  # The arrows beside the difficulty.
         game.click(x, 124)
         assert game["difficulty"] == difficulty
     game.click(128, 172)
@@ -52,7 +53,7 @@ def test_a_mouse_alone_plays_donsol_and_its_movie_is_true(open_tab, donsol_page,
     game.click(170, 212)  # B:BACK
     game.tab.page.locator("#keys [data-button=up]").click(force=True)
     game.tab.wait(5)
-    assert (game["screen"], game["page_item"]) == (TITLE, 4)  # Start would choose the credits.
+    assert (game["screen"], game["page_item"]) == (TITLE, 4)  # Start would choose the options.
     game.click(128, 204, frames=90)
     assert game["screen"] == PLAYING
 
@@ -67,7 +68,7 @@ def test_a_mouse_alone_plays_donsol_and_its_movie_is_true(open_tab, donsol_page,
     game.click(200, 212)
     assert game["unseen_shown"]
     room = game.room()
-    game.click(60, 212)  # The list lies over B:RUN.
+    game.click(100, 212)  # The list lies over the hints.
     assert (game["unseen_shown"], game.room()) == (0, room)
     assert_the_movie_replays(game.tab, rom)
 
@@ -84,33 +85,46 @@ def test_the_first_touch_shows_a_card_and_the_second_picks_it(open_tab, donsol_p
 
 def test_no_double_click_erases_a_save(open_tab, donsol_page, rom):
     game = Game(open_tab(donsol_page), rom)
-    game.click(128, 156)
-    game.click(128, 204)  # SELECT: SOUNDS
+    game.click(128, 188)
+    game.click(128, 204)  # SELECT: SOUND TEST
     assert game["screen"] == SOUND_TEST
     game.click(170, 196)  # B:BACK
     assert game["screen"] == TITLE
     for gap in 3, 10, 20, 60:
-        game.click(128, 156)
+        game.click(128, 188)
         assert game["screen"] == OPTIONS
-        game.click(128, 172, frames=gap)
-        game.click(128, 188)  # It was BACK, and is now YES, ERASE.
+        game.click(128, 108, frames=gap)
+        game.click(128, 172)  # YES, ERASE IT
         assert game["screen"] == ERASE
-        game.click(128, 172)  # NO, KEEP
-    game.click(128, 156)
+        game.click(128, 156)  # NO, KEEP IT
+    game.click(128, 188)
+    game.click(128, 108)
+    game.click(128, 172, frames=10)
     game.click(128, 172)
-    game.click(128, 188, frames=10)
-    game.click(128, 188)
     assert game["screen"] == ERASE
-    game.click(128, 188)
+    game.click(128, 172)
     assert game["screen"] != ERASE
 
 
-def test_a_door_of_the_map_can_be_clicked(open_tab, donsol_page, rom):
+def test_the_doors_of_the_journey_and_the_map_can_be_clicked(open_tab, donsol_page, rom):
     game = Game(open_tab(donsol_page), rom)
-    game.tab.press(Button.DOWN, Button.SELECT, frames=40)
+    game.click(128, 156)
+    assert game["screen"] == JOURNEY
+    game.click(180, 220)  # SELECT:ALL DOORS
     assert game["screen"] == MAP
-    game.click(24 + 16 * 8, 56 + 16 * 6, frames=120)
+    for y in 44, 44, 44, 178:  # The arrows, from the first page to the fourth.
+        game.click(96, y)
+    game.click(32 + 32 * 3, 56 + 32 * 1, frames=120)
     assert (game["screen"], game["dungeon"]) == (PLAYING, 69)
+
+
+def test_a_mouse_alone_plays_the_tutorial(open_tab, donsol_page, rom):
+    game = Game(open_tab(donsol_page), rom)
+    game.click(128, 140)
+    for slot in "- 2 1 - - 0 - 3 - 1 0 - 2 3 - - - 0 1 2 3 -".split():  # noqa: SIM905
+        assert game["screen"] == TUTORIAL
+        game.click(*((128, 196) if slot == "-" else CARDS[int(slot)]))
+    assert game["screen"] == JOURNEY
 
 
 @pytest.mark.parametrize("gap", [3, 10, 18])

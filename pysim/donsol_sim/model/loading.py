@@ -67,8 +67,11 @@ def load_module(path: Path) -> ModuleType:
     if not file.is_file() or file.suffix != ".py":
         raise DonsolError(f"{path}: there is no Python file there to be the model")
     whole = file.resolve()
-    own_files = sorted(whole.parent.rglob("*.py")) if file.name == PACKAGE_FILE else [whole]
-    digest = hashlib.sha256(b"".join(bytes(each) + each.read_bytes() for each in own_files))
+    own_files = [whole]
+    if file.name == PACKAGE_FILE:  # It may also read tables of its own, and the cartridge's.
+        folder = whole.parent
+        own_files = [*folder.rglob("*.py"), *folder.rglob("*.toml"), *folder.parent.glob("*.toml")]
+    digest = hashlib.sha256(b"".join(bytes(each) + each.read_bytes() for each in sorted(own_files)))
     name = f"model_{digest.hexdigest()[:16]}"
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, file.absolute())

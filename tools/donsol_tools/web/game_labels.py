@@ -18,9 +18,9 @@ LATER_FOR_DEALS = (
 )
 FOR_MENUS = "screen ready page page_item item_count text_column text_width"
 FOR_TAPS = {
-    "donsol": "room cursor selected game_status offers_continue difficulty best_scores unseen_shown"
+    "donsol": "room cursor cursor_is_hidden door_selected journey_medals unseen_shown"
     " CARDS_COLUMN CARDS_ROW CARD_PITCH ART_CARDS_COLUMNS ART_CARDS_ROWS ROOM_SCROLL"
-    " DOORS_COLUMN DOORS_ROW DOORS_A_FLOOR MAP_SIZE",
+    " DOORS_COLUMN DOORS_ROW DOORS_A_FLOOR DOOR_COUNT DOOR_PITCH",
     "drahkarin": "action cursor held turn seats seat_kinds selected_rung"
     " GRID_COLUMN GRID_ROW PANEL_ROW PILE_COLUMN TABLE_SCROLL FIRST_RUNG_Y RUNG_PITCH RUNGS",
 }

@@ -69,15 +69,21 @@ function hint(rows, x, y) {
 // A menu is a table of lines, as core/page.s has it.
 const [LINE_SIZE, ROW_BITS, IS_CHOICE] = [5, 0x1f, 0x40];
 
-/** @type {Finder} */
-function menuItem(memory, x, y) {
+/**
+ * @param {Memory} memory
+ * @param {number} x
+ * @param {number} y
+ * @param {number} ends How much of the width, at each end, is taken for a choice's arrow.
+ * @returns {Target | undefined}
+ */
+function menuItem(memory, x, y, ends = 0.37) {
   const count = memory.get("item_count");
   const across = (x / TILE - memory.get("text_column")) / memory.get("text_width");
   for (let item = 0; item < count && across >= 0 && across < 1; item++) {
     const line = memory.through("page", item * LINE_SIZE);
     if (Math.abs(y - ((line & ROW_BITS) + 0.5) * TILE) > TILE) continue;
     const select = steps(item - memory.get("page_item"), count, DOWN, UP);
-    const onChoice = across < 1 / 3 ? LEFT : across > 0.6 ? RIGHT : A; // It has two arrows.
+    const onChoice = across < ends ? LEFT : across > 1 - ends ? RIGHT : A;
     return { name: `item ${item}`, select, confirm: [line & IS_CHOICE ? onChoice : A] };
   }
 }
@@ -107,17 +113,22 @@ function inEitherGame(memory, x, y) {
 const DONSOL = {
   ...{ TITLE: 0, PLAYING: 1, LOST: 2, WON: 3, OPTIONS: 4, CODE_ENTRY: 5 },
   ...{ HOW_TO: 6, CREDITS: 7, MAP: 9, ERASE: 10, DEMO: 11 },
+  ...{ TUTORIAL: 15, JOURNEY: 16, FINALE: 17 },
 };
-const [ROOM_SIZE, EMPTY_SLOT, DUNGEON_ITEM] = [4, 0xff, 1];
+const [ROOM_SIZE, EMPTY_SLOT] = [4, 0xff];
 
 /** @type {Finder} */
 function inDonsol(memory, x, y) {
   switch (memory.get("screen")) {
     case DONSOL.TITLE:
-      return menuItem(memory, x, y) ?? besideTheTitlesMenu(memory, x, y);
+      return menuItem(memory, x, y, 0.22) ?? besideTheTitlesMenu(memory); // PLAY is wide.
     case DONSOL.PLAYING:
       if (memory.get("unseen_shown")) return cardOfTheRoom(memory, x, y) ?? anywhere(SELECT);
-      return cardOfTheRoom(memory, x, y) ?? hint({ 26: [[B, 128], [SELECT]] }, x, y);
+      return cardOfTheRoom(memory, x, y) ?? hint({ 26: [[A, 76], [B, 136], [SELECT]] }, x, y);
+    case DONSOL.TUTORIAL:
+      if (memory.get("cursor_is_hidden"))
+        return hint({ 26: [[A, 116], [START]] }, x, y) ?? anywhere(A);
+      return cardOfTheRoom(memory, x, y) ?? (y >= 24 * TILE ? anywhere(B) : undefined);
     case DONSOL.LOST:
     case DONSOL.WON: // The room stays for a moment, and has no menu.
       return memory.get("item_count") ? menuItem(memory, x, y) : anywhere(START);
@@ -126,7 +137,10 @@ function inDonsol(memory, x, y) {
     case DONSOL.CODE_ENTRY:
       return hint({ 23: [[START]], 25: [[B]] }, x, y);
     case DONSOL.MAP:
-      return door(memory, x, y) ?? hint({ 27: [[A, 76], [B, 132], [SELECT]] }, x, y);
+    case DONSOL.JOURNEY:
+      return door(memory, x, y) ?? besideTheDoors(memory, x, y);
+    case DONSOL.FINALE:
+      return hint({ 27: [[START]] }, x, y);
     case DONSOL.HOW_TO:
       return hint({ 26: [[LEFT, 92], [A, 132], [B]] }, x, y) ?? anywhere(x < 64 ? LEFT : A);
     case DONSOL.CREDITS:
@@ -139,16 +153,12 @@ function inDonsol(memory, x, y) {
   }
 }
 
-/** The line under the menu names Select or Start, as `print_hint` in title.s decides. @type {Finder} */
-function besideTheTitlesMenu(memory, x, y) {
-  const item = memory.get("page_item");
-  const isUnderWay = [1, 2].includes(memory.get("game_status"));
-  const knowsTheGame = !isUnderWay && memory.get("best_scores", memory.get("difficulty"));
-  const isMap = memory.get("offers_continue") || item === DUNGEON_ITEM || knowsTheGame;
-  // Start plays from the menu's first item. On a later one, it would choose that item.
-  const play = anywhere(...Array(item).fill(UP), START);
-  const named = hint({ 25: [[SELECT]] }, x, y);
-  return named && isMap ? named : { ...play, name: named?.name ?? "" };
+/**
+ * Start plays from the menu's first item. On a later one, it would choose that item.
+ * @param {Memory} memory
+ */
+function besideTheTitlesMenu(memory) {
+  return anywhere(...Array(memory.get("page_item")).fill(UP), START);
 }
 
 /** @type {Finder} */
@@ -166,17 +176,31 @@ function cardOfTheRoom(memory, x, y) {
 
 /** @type {Finder} */
 function door(memory, x, y) {
-  const { DOORS_COLUMN, DOORS_ROW, DOORS_A_FLOOR, MAP_SIZE } = memory.labels;
-  const [place, floor] = [x - DOORS_COLUMN * TILE, y - DOORS_ROW * TILE].map((pixels) =>
-    Math.floor(pixels / BLOCK),
+  const { DOORS_COLUMN, DOORS_ROW, DOORS_A_FLOOR, DOOR_COUNT, DOOR_PITCH } = memory.labels;
+  const [place, floor] = [x / TILE - DOORS_COLUMN, y / TILE - DOORS_ROW].map((tiles) =>
+    Math.floor(tiles / DOOR_PITCH),
   );
-  const [floors, from] = [MAP_SIZE / DOORS_A_FLOOR, memory.get("selected")];
-  if (place < 0 || place >= DOORS_A_FLOOR || floor < 0 || floor >= floors) return;
+  if (place < 0 || place >= DOORS_A_FLOOR || floor < 0 || floor * DOORS_A_FLOOR >= DOOR_COUNT)
+    return;
+  // No way goes round an edge, since that would turn the map's page.
+  const from = memory.get("door_selected");
+  const [down, across] = [floor - Math.floor(from / DOORS_A_FLOOR), place - (from % DOORS_A_FLOOR)];
   const select = [
-    ...steps(floor - Math.floor(from / DOORS_A_FLOOR), floors, DOWN, UP),
-    ...steps(place - (from % DOORS_A_FLOOR), MAP_SIZE, RIGHT, LEFT),
+    ...Array(Math.abs(down)).fill(down > 0 ? DOWN : UP),
+    ...Array(Math.abs(across)).fill(across > 0 ? RIGHT : LEFT),
   ];
   return { name: `door ${floor} ${place}`, select, confirm: [A], hasPreview: true };
+}
+
+/** The hints, the map's arrows to other pages, and the way to the journey's ending. @type {Finder} */
+function besideTheDoors(memory, x, y) {
+  const named = hint({ 27: [[A, 52], [B, 108], [SELECT]] }, x, y);
+  if (memory.get("screen") === DONSOL.JOURNEY) {
+    return named ?? (memory.get("journey_medals") ? undefined : hint({ 4: [[START]] }, x, y));
+  }
+  if (named || Math.abs(x - 96) > BLOCK || y < 4 * TILE || y >= 24 * TILE) return named;
+  const floors = memory.labels.DOOR_COUNT / memory.labels.DOORS_A_FLOOR;
+  return { name: "page", select: [], confirm: Array(floors).fill(y < 128 ? UP : DOWN) };
 }
 
 const DRAHKARIN = {

@@ -22,11 +22,13 @@ HP_WORTH, SHIELD_WORTH = 0.8, 2.0
 STRONG_MONSTER = 16  # A shield that still stops this is as good as new.
 
 
-def win_rate(game: DonsolGame, start: State, tries: int, seed: int = 0) -> float:
+def win_rate(
+    game: DonsolGame, start: State, tries: int, seed: int = 0, noise: float = NOISE
+) -> float:
     """Return the share of the tries that are won. They are played side by side, room by room."""
     rng, playing, wins = np.random.default_rng([seed, start.code]), [start] * tries, 0
     while playing:
-        lines = fair_player.noisy_lines([observe(game, state) for state in playing], NOISE, rng)
+        lines = fair_player.noisy_lines([observe(game, state) for state in playing], noise, rng)
         ends = [
             Line(state).then(moves).state
             for state, moves in zip(playing, lines, strict=True)
