@@ -111,7 +111,7 @@ def test_an_nsf_plays_in_fceux(cart):
     assert [note for note, _ in groupby(notes)][:6] == [62, 72, 60, 64, 67, 60]
 
 
-@pytest.mark.parametrize(("game", "presses"), [("donsol", "DOWN DOWN A"), ("drahkarin", "DOWN A")])
+@pytest.mark.parametrize(("game", "presses"), [("donsol", "UP A"), ("drahkarin", "DOWN A")])
 def test_the_sound_test_plays_what_it_names(rom, dragons, game, presses):
     driver = at_title(rom if game == "donsol" else dragons)
     nes = driver.nes

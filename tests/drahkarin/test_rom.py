@@ -23,7 +23,7 @@ FAULTS = {
     "level 3 is never late": (Patch("weigh_every_move", "ldx #LATE_DRAW", "ldx #22"), "^held"),
     "stale card": (
         Patch("cards_redraw_column", "dex | stx end_card", "stx end_card"),
-        "on screen|cloth",
+        "on screen|felt",
     ),
     "no marks": (Patch("add_selection", "bcc add_marks"), "^the mark at"),
     "nothing is dim": (Patch("print_action", "lda #INK_DIM | sta text_ink"), "^the line for"),

@@ -45,7 +45,7 @@ def test_it_writes_the_last_frame_and_the_whole_movie(recorded):
 def test_our_movie_is_timed_anew_for_another_build(recorded, rom):
     movie, picture = recorded
     write_movie(Path("game.fm2"), movie)
-    slower = planted(rom, Prologue("main", ".repeat 90 | jsr next_frame | .endrepeat"))
+    slower = planted(rom, Prologue("main", ".repeat 240 | jsr next_frame | .endrepeat"))
     options = ["--rom", slower, "--core", "fast", "--png", "end.png"]
     assert donsol_json("replay", "game.fm2", *options)["retimed"]
     assert pixels(Image.open("end.png")) == picture

@@ -40,7 +40,7 @@ def repainted():
 @pytest.mark.parametrize(
     ("table", "first", "second", "words"),
     [
-        ("art_font", ord("E") - 32, ord("F") - 32, "DFAL|FASY|PRFSS|CRFDITS"),
+        ("art_font", ord("E") - 32, ord("F") - 32, "FASY|JOURNFY|CHOOSF"),
         ("art_cards", 31, 44, "^card . on screen is "),
     ],
 )

@@ -307,8 +307,8 @@ places:
     string "THE GLACIER"
     string "THE FROZEN PEAK"
 advice:
-    string "GOBLINS GRAB ANY"
-    string "POINTS AT ONCE."
+    string "GOBLINS NEVER"
+    string "SAVE UP FOR ICE."
     string "IMPS SAVE UP THEIR"
     string "PAIRS TO ICE."
     string "MAGES BURN WHAT"

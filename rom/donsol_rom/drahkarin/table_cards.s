@@ -1,4 +1,4 @@
-; The stacks on the cloth. A move touches one type of card, so the unit of drawing is that type's
+; The stacks on the felt. A move touches one type of card, so the unit of drawing is that type's
 ; column: up to eight blocks of 16×16 pixels, each with its own palette.
 ;
 ; A card is a block and a half tall. The other half is a black shelf, which runs under the whole
@@ -16,11 +16,11 @@ BLOCKS = 8
 ROWS = 2 * BLOCKS
 COLUMN_UNITS = 2 * (ROWS + VRAM_ENTRY_UNITS) + BLOCKS * (1 + VRAM_ENTRY_UNITS)
 
-; What a block is to its seat, and the cell of the picture "cloth" that it shows with no card.
+; What a block is to its seat, and the cell of the picture "felt" that it shows with no card.
 .enum Part
-    BEHIND
-    UPPER
-    LOWER
+    UPPER  = 0
+    LOWER  = 1
+    BEHIND = 3
 .endenum
 
 .zeropage
@@ -140,7 +140,7 @@ card_palette:
     rts
 empty:
     txa
-    jmp compose_cloth
+    jmp compose_felt
 .endproc
 
 ; In: X = a seat. Out: cell, copies. Clobbers: A, X
@@ -221,13 +221,13 @@ store:
 .endproc
 
 ; In: A = a Part. Out: X = its palette.
-.proc compose_cloth
+.proc compose_felt
     sta cell
     asl
     tay
-    lda art_cloth,y
+    lda art_felt,y
     sta source
-    lda art_cloth+1,y
+    lda art_felt+1,y
     sta source+1
     lda block
     asl
@@ -238,13 +238,13 @@ store:
         sta tiles + tile / 2 * ROWS + (tile & 1),x
     .endrepeat
     ldy cell
-    ldx art_cloth_palettes,y
+    ldx art_felt_palettes,y
     rts
 .endproc
 
 .rodata
 last_blocks:   .byte 5, 5, BLOCKS - 1   ; with two, three and four seats
-copies_needed: .byte 2, 1, 1            ; for each Part to show a card
+copies_needed: .byte 1, 1, 0, 2         ; for each Part to show a card
 
 ; These have a row for three or four seats, and then one for two.
 block_seats:

@@ -191,7 +191,7 @@ over:
 name:
     pha
     lda cursor
-    print_from card_names - 2
+    jsr text_add_number
     pla
     cmp #Event::ICED
     beq done
@@ -205,6 +205,12 @@ done:
 .endproc
 
 .proc print_turn
+    jsr pile_death_zone
+    cmp pile_count
+    bcc safe
+    print "THE DEATH CARD ENDS THE GAME"
+    rts
+safe:
     ldx turn
     jsr seat_is_you
     php
@@ -235,20 +241,8 @@ outcomes:                       ; by Event, from PLAYED on
     string "DESTROYS EVERY "
     string "ENDS YOUR TURN WITH NO MOVE"
     string ""
-    string "YOUR ROW IS FULL AT 15 CARDS"
+    string "ROW IS FULL: PLAY, ICE OR SKIP"
     string "YOU HOLD NO CARDS: DRAW ONE"
     string "NO OTHER "
     string "NEEDS THREE ALIKE IN YOUR ROW"
     string "ALL SKIPPED, SO YOU MUST MOVE"
-card_names:
-    string "BLUE EGG"
-    string "GREEN EGG"
-    string "RED EGG"
-    string "BLUE DRAGON"
-    string "GREEN DRAGON"
-    string "CYAN DRAGON"
-    string "RED DRAGON"
-    string "PURPLE DRAGON"
-    string "YELLOW DRAGON"
-    string "WHITE DRAGON"
-    string "BLACK DRAGON"

@@ -19,7 +19,7 @@ TURNS = (
     Lesson(Move(Action.PLAY, 5), "Grub drew a 5. Play your 5 to", "burn both and score 5 points."),
     Lesson(DRAW, "Keep your pair of nines. Three", "alike will score far more."),
     Lesson(DRAW, "Ouch! Grub played a 3. That", "burned yours and scored 3."),
-    Lesson(Move(Action.ICE, 9), "Three alike can ice! Every", "other 9 goes, and pays double."),
+    Lesson(Move(Action.ICE, 9), "Ice spends one of three alike.", "The 3 nines left pay 18 each."),
     Lesson(DRAW, "A row holds 15 cards. Those", "left at the end score nothing."),
     Lesson(DRAW, "A skull: Death may be next.", "It ends the game. You lead!"),
 )

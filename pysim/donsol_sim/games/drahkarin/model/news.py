@@ -2,7 +2,7 @@
 
 from . import rivals
 from .progress import Logged
-from .rules import DEATH, NAMES, SLOT_SIZE, Action, Game, Move, Refusal
+from .rules import DEATH, Action, Game, Move, Refusal
 
 WIDTH = 30
 GOAL = "Have the most points when", "Death is drawn, and you win."
@@ -14,7 +14,7 @@ OUTCOMES = {
     Action.SKIP: "ends your turn with no move",
 }
 REFUSALS = {
-    Refusal.FULL: f"your row is full at {SLOT_SIZE} cards",
+    Refusal.FULL: "row is full: play, ice or skip",
     Refusal.NOT_HELD: "you hold no cards: draw one",
     Refusal.NO_COPY: "no other {} to burn",
     Refusal.TOO_FEW: "needs three alike in your row",
@@ -59,10 +59,12 @@ def advice(game: Game, selected: Move) -> str:
     if game.players[game.seat]:
         return f"{rivals.table_name(game.players, game.seat)} is thinking..."
     if refusal := game.refusal(selected):
-        return REFUSALS[refusal].format(NAMES[selected.card])
+        return REFUSALS[refusal].format(selected.card)
+    if selected.action is Action.DRAW and game.death_is_near:
+        return "the Death card ends the game"
     if selected.action is Action.DRAW:
         return f"{_whose(game, game.seat)} turn. < > picks a card"
-    return OUTCOMES[selected.action].format(NAMES[selected.card])
+    return OUTCOMES[selected.action].format(selected.card)
 
 
 def line_for(action: Action, game: Game, selected: Move) -> tuple[str, bool]:

@@ -23,12 +23,12 @@ LESSON_PORTRAITS = 9, DEATH, 7, 6, 2, 11
 # The table is scrolled. These places are in its picture, and a sprite's is SCROLL less.
 SCROLL, BLOCK, GRID_Y, PANEL_ROW, PILE_X, PILE_Y = 6, 16, 16, 21, 224, 176
 PILE_HALF = 8  # The layers that are drawn for each half of the pile.
-# The cells of "cloth", "tokens" and "prizes".
-BEHIND, UPPER, LOWER = range(3)
+# The cells of "felt", "tokens" and "prizes".
+UPPER, LOWER, BEHIND = 0, 1, 3
 LID, DEADLY_LID, FIRE_MARK, ICE_MARK = range(4)
 MEDAL, CROWN = range(2)
-# By the number of seats: one seat's cloth from the top down.
-CLOTH = {2: (BEHIND, UPPER, LOWER), 3: (UPPER, LOWER), 4: (UPPER, LOWER)}
+# By the number of seats: one seat's felt from the top down.
+FELT = {2: (BEHIND, UPPER, LOWER), 3: (UPPER, LOWER), 4: (UPPER, LOWER)}
 
 
 def draw(screen: Screen, ui: Ui) -> None:
@@ -71,9 +71,9 @@ def _draw_table(screen: Screen, ui: Ui) -> None:
     """Draw a row of stacks for each seat, and the panel under them."""
     game, seats = ui.game, range(len(ui.game.players))
     for card in CARDS:
-        for block, cell in enumerate(CLOTH[len(seats)] * len(seats)):
-            name = f"the cloth of the {NAMES[card]}s"
-            screen.tiles("cloth", _x_of(card), GRID_Y + block * BLOCK, cell, name)
+        for block, cell in enumerate(FELT[len(seats)] * len(seats)):
+            name = f"the felt of the {NAMES[card]}s"
+            screen.tiles("felt", _x_of(card), GRID_Y + block * BLOCK, cell, name)
     for seat in seats:
         for card in set(game.slots[seat]):
             _draw_stack(screen, game, seat, card)
@@ -97,11 +97,11 @@ def _x_of(card: int) -> int:
 
 
 def _top_of(game: Game, seat: int) -> int:
-    return GRID_Y + seat * len(CLOTH[len(game.players)]) * BLOCK
+    return GRID_Y + seat * len(FELT[len(game.players)]) * BLOCK
 
 
 def _front_y(game: Game, seat: int) -> int:
-    return _top_of(game, seat) + CLOTH[len(game.players)].index(UPPER) * BLOCK
+    return _top_of(game, seat) + FELT[len(game.players)].index(UPPER) * BLOCK
 
 
 def _draw_plate(screen: Screen, game: Game, seat: int) -> None:

@@ -40,7 +40,7 @@ LESSONS = (
     "B, Select: hurry the rivals/Start: pause",
 )
 HABITS = {
-    GOBLIN: ("Goblins grab any", "points at once."),
+    GOBLIN: ("Goblins never", "save up for ice."),
     IMP: ("Imps save up their", "pairs to ice."),
     MAGE: ("Mages burn what", "you save to ice."),
 }
