@@ -63,6 +63,11 @@ GROUPS = {
         " donsol/play donsol/moves donsol/map donsol/demo donsol/questions core/page"
         " core/deal_code core/flows"
     ),
+    "journey": Group(
+        "donsol/tutorial donsol/journey donsol/doors donsol/medals donsol/finale donsol/fields"
+        " core/say",
+        tests="test_journey.py",
+    ),
     "saves": Group(
         "donsol/progress donsol/records core/save core/save_survey",
         tests="test_battery.py test_questions.py",

@@ -43,6 +43,7 @@ def test_a_new_game_prints_a_text_with_fields(board):
         ('line = "Seen {count} and more than"', r"status.line: .* 22 columns, .* room for 16"),
         ('line = "{lives}"', r"\{lives\} is not among \[fields\]"),
         ('line = "<red>A"', "<red> is not among the inks"),
+        ('line = "<RED>A"', "<RED> is not among the inks"),
         ('line = "café"', "the font has no 'é'"),
         ('line = "a\\nb"', r"the font has no '\\n'"),
         ("line = 7", "should be a line in quotes"),
@@ -104,3 +105,11 @@ def test_verify_notices_help_that_does_not_follow_the_rules():
     replace_in(CART / "fields.s", "max_hp, #MAX_HP", "max_hp, #20")
     report = donsol_json("verify", CART, *ONE_GAME, "--seed", 8, status=1)
     assert "UP TO 20 HP" in str(report["failure"])
+
+
+@pytest.mark.slow
+def test_a_list_that_is_too_short_stops_the_build():
+    copy_of_donsol()
+    replace_in(CART / "text.toml", '"Dewdrop", ', "")
+    with pytest.raises(DonsolError, match=r"NAMES\.CARDS has to have 54 entries"):
+        build(find_cartridge(str(CART)), Path("build"))

@@ -23,6 +23,7 @@
 CAPTION_ROW = 23
 CAPTION_LINES = 2
 NOWHERE = $FF
+text_needs "DOORS", "MEDALS", Medal::GOLD
 
 ; The cells of the pictures "doors" and "gates". Then come the same again, selected.
 .enum Door

@@ -21,6 +21,7 @@
 
 TROPHY_X = 16
 TROPHY_Y = 22
+text_needs "ENDING", "MEDALS", Medal::GOLD
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 

@@ -11,7 +11,10 @@
 .include "rules.inc"
 .include "text.inc"
 
-.assert TEXT_NAMES_CARDS_COUNT = CARD_COUNT, error, "text.toml: names.cards needs a name for each card"
+text_needs "NAMES", "CARDS", CARD_COUNT
+text_needs "DEPTHS", "NAMES", Depth::ABYSS + 1
+text_needs "LEVELS", "DIFFICULTIES", Difficulty::COUNT
+text_needs "RUNNING", "STATES", 3
 
 JACK = 9                        ; its place in a suit
 

@@ -122,4 +122,5 @@ lessons:
     .byte HEARTS + 2, EMPTY, HEARTS + 12, DIAMONDS + 8,                MAX_HP, 0, 0, 0
     .byte HEARTS + 13, DIAMONDS + 3, EMPTY, HEARTS + 6,                MAX_HP, 0, 0, 0
     .byte SPADES + 10, CLUBS + 10, SPADES + 7, CLUBS + 6,              MAX_HP, 0, 0, 0
-.assert * - lessons = LESSON_COUNT * LESSON_SIZE, error, "text.toml: lessons.pages needs a page for each room here"
+lessons_end:
+text_needs "LESSONS", "PAGES", (lessons_end - lessons) / LESSON_SIZE

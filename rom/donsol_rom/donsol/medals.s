@@ -8,7 +8,7 @@
 .import dungeon_percents, dungeon_top_scores
 
 .zeropage
-table: .res 2
+medals_table: .res 2
 
 .bss
 dungeon_grade: .res 1           ; from 0, the gentlest
@@ -19,12 +19,12 @@ top_score:     .res 1
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 
-; Points `table` at a difficulty's figures. In: X = twice the difficulty. Clobbers: A
+; Points `medals_table` at a difficulty's figures. In: X = twice the difficulty. Clobbers: A
 .macro choose_table tables
     lda tables,x
-    sta table
+    sta medals_table
     lda tables+1,x
-    sta table+1
+    sta medals_table+1
 .endmacro
 
 ; In: A = a difficulty, Y = a dungeon's number. Out: dungeon_grade, medal_goals. Clobbers: A, X, Y
@@ -33,7 +33,7 @@ top_score:     .res 1
     tax
     dey
     choose_table dungeon_top_scores
-    lda (table),y
+    lda (medals_table),y
     sta top_score
     lsr
     lsr
@@ -47,7 +47,7 @@ top_score:     .res 1
     sta gold_score              ; seven eighths
 
     choose_table dungeon_percents
-    lda (table),y
+    lda (medals_table),y
     ldx #<-1
 next_grade:
     inx

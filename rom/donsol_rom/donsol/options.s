@@ -12,6 +12,9 @@
 
 CODE_ROW = 19
 HELP_ROW = 20
+text_needs "OPTIONS", "REDEAL", 2
+text_needs "OPTIONS", "MUSIC", 2
+text_needs "OPTIONS", "HELP", 6
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 
@@ -93,7 +96,6 @@ options:
     button 13, say_options_erase, ask_to_erase
     button 15, say_options_credits, credits_enter
     button 17, say_options_back, back
-    .assert TEXT_OPTIONS_HELP_COUNT = 6, error, "text.toml: options.help needs a page for each item"
     line HELP_ROW, print_help
     line HELP_ROW + 2, print_help
     line    4, say_options_heading

@@ -12,8 +12,10 @@
 .include "rules.inc"
 .include "screens.inc"
 
-.assert TEXT_ROOM_REPORTS_COUNT = Outcome::COUNT, error, "text.toml: room.reports needs a line for each outcome"
-.assert TEXT_ROOM_PREVIEWS_COUNT = Outcome::COUNT - Outcome::WASTED, error, "text.toml: room.previews needs a line for each outcome of a pick"
+text_needs "ROOM", "CARDS", 3
+text_needs "ROOM", "PREVIEWS", Outcome::COUNT - Outcome::WASTED
+text_needs "ROOM", "REFUSALS", Event::COUNT - Event::REFUSED_RAN_LAST
+text_needs "ROOM", "REPORTS", Outcome::COUNT
 
 .segment "MORECODE"             ; the fixed bank is left to the music
 

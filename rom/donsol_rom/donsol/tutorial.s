@@ -167,4 +167,4 @@ steps:
     .byte READ, RUN, READ
     .byte CLEAR, READ
 STEP_COUNT = * - steps
-.assert STEP_COUNT = TEXT_TUTORIAL_STEPS_COUNT, error, "text.toml: tutorial.steps needs a page for each step"
+text_needs "TUTORIAL", "STEPS", STEP_COUNT

@@ -25,7 +25,7 @@ from donsol_tools.toml_models import Label, TomlModel, read_toml
 
 MOST_LINES = 128  # In one list, so that a byte indexes their addresses.
 SIGNS = str.maketrans("♥♦♠♣★", "#$%&*")  # Our fonts have them at these codes.
-PIECE = re.compile(r"\{(?P<field>\w+)\}|<(?P<ink>[a-z_0-9]+)>|(?P<character>.)", re.DOTALL)
+PIECE = re.compile(r"\{(?P<field>\w+)\}|<(?P<ink>\w+)>|(?P<character>.)", re.DOTALL)
 NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
 
 Width = Annotated[StrictInt, Field(gt=0, le=32)]

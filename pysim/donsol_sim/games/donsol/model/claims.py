@@ -1,4 +1,4 @@
-"""The cases on which `donsol prove` compares the ROM's rules and records with the model's."""
+"""The cases on which `donsol prove` compares the ROM's routines with the model."""
 
 from collections.abc import Iterator
 from itertools import cycle, product
@@ -9,6 +9,8 @@ from donsol_sim import Case, Claim, Console
 from ...common.model.shuffle import RngState
 from . import cards
 from .cards import CARD_COUNT, EMPTY, MONSTERS
+from .dungeon_map import dungeons_of
+from .medals import Dungeon, Medal
 from .progress import FULL_WIN_BONUS, HIGHEST_COUNT, HIGHEST_SCORE, Records, SavedGame
 from .room import Effect, forecast
 from .rules import (
@@ -128,6 +130,17 @@ def _bytes_of(game: Game) -> bytes:
     numbers = (*game.hero, game.ran_last, game.xp, *game.room, len(game.deck))
     options = bytes([*numbers, game.difficulty, game.free_redeal]) + game.code.to_bytes(4, "little")
     return options + bytes(game.rng_state + game.deck)
+
+
+def grades_claim() -> Claim:
+    def case(dungeon: Dungeon) -> Case:
+        goals = zip(("silver_score", "gold_score", "top_score"), Medal, strict=True)
+        after = {label: bytes([dungeon.goal(held)]) for label, held in goals}
+        after["dungeon_grade"] = bytes([dungeon.grade])
+        return Case(dict.fromkeys(after, b"\xff"), after, a=dungeon.difficulty, y=dungeon.number)
+
+    cases = [case(dungeon) for level in Difficulty for dungeon in dungeons_of(level)]
+    return Claim("every door's grade", "medals_look_up", cases, scratch=["medals_table"])
 
 
 def records_claim() -> Claim:

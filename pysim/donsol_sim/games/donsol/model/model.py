@@ -77,6 +77,7 @@ class Donsol(CoreModel[Ui]):
 
     def claims(self, nes: Console) -> Iterator[Claim | Finding]:
         yield from claims.rule_claims(nes)
+        yield claims.grades_claim()
         yield from super().claims(nes)
 
     def claims_about_saves(self, nes: Console) -> Iterator[Claim]:

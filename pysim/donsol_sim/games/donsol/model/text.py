@@ -18,7 +18,7 @@ from . import cards, medals, progress, rules
 from .folder import CARTRIDGE
 
 TABLES = tomllib.loads((CARTRIDGE / "text.toml").read_text("utf-8-sig"))
-FIELD, INK = re.compile(r"\{(\w+)\}"), re.compile(r"<([a-z_0-9]+)>")
+FIELD, INK = re.compile(r"\{(\w+)\}"), re.compile(r"<(\w+)>")
 
 _IDS = {cards.name(card): card for card in reversed(range(cards.CARD_COUNT))}
 _CARD_FIELDS = {"jack": "J♠", "queen": "Q♠", "king": "K♠", "ace": "A♠", "donsol": "Donsol"}
