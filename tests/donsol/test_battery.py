@@ -174,7 +174,7 @@ def test_a_save_of_version_1_opens_whole(rom):
     press(driver, "START")
     assert "NORMAL, DUNGEON 14" in text_on_screen(nes)
     press(driver, "UP A SELECT UP UP LEFT")
-    assert "DOOR 3:" in text_on_screen(nes) and "DIED AT CARD 13" in text_on_screen(nes)
+    assert "NO. 3:" in text_on_screen(nes) and "DIED AT CARD 13" in text_on_screen(nes)
     press(driver, "LEFT LEFT")
     figures = [line[23:30].strip() for line in text_on_screen(nes).splitlines()[4:25:4]]
     assert "BEST SCORE 130" in text_on_screen(nes)

@@ -142,7 +142,11 @@ def test_a_better_win_beats_the_score(rom):
         scores += re.findall(r"SCORE (\d+) ?(.*?) *\n", text_on_screen(driver.nes))
         press(driver, "A")
     # 54 for the cards, 3 for each HP, and 120 less the HP lost. A first win has none to beat.
-    assert scores == [("173", ""), ("177", "* NEW BEST"), ("173", ", YOUR BEST IS 177")]
+    assert scores == [
+        ("173", ". HITS COST BONUS"),
+        ("177", "* NEW BEST"),
+        ("173", ", YOUR BEST IS 177"),
+    ]
 
 
 def test_after_a_death_in_a_numbered_dungeon_a_tries_it_again(rom):

@@ -15,6 +15,7 @@ from donsol_sim.games.donsol.model.dungeon_map import DUNGEONS
 from donsol_sim.games.donsol.model.game import GAME
 from donsol_sim.games.donsol.model.rules import Difficulty, new_game
 from donsol_sim.games.donsol.model.search import search_moves
+from donsol_sim.games.donsol.terminal import view
 from donsol_sim.games.donsol.tools import dungeons, grades, review, stats
 from donsol_sim.games.finding import game_findings, load_game, model_files, model_upgrade
 from donsol_sim.model.loading import load_module
@@ -345,3 +346,25 @@ def test_a_copy_with_no_model_never_changes_the_stock_list(monkeypatch):
     monkeypatch.setattr(dungeons, "write_all", None)
     with pytest.raises(DonsolError, match="no model of its own"):
         dungeons.replace_unwinnable(copied_game(), CART, no_progress)
+
+
+def test_the_order_of_the_journey_s_lines_changes_nothing():
+    copy_with([])
+    path, before = CART / "model/donsol/grades.toml", (CART / "grades.s").read_bytes()
+    easy = re.search(r"easy = \[.+\n", path.read_text())[0]
+    replace_in(path, easy, "")
+    replace_in(path, "\n\n# For each", f"\n{easy}\n# For each")
+    assert grades.regrade(copied_game(), DUNGEONS, CART, no_progress) == []
+    replace_in(path, "[57, 20,", "[20, 57,")
+    assert grades.regrade(copied_game(), DUNGEONS, CART, no_progress) == ["grades.s"]
+    assert (CART / "grades.s").read_bytes() == before.replace(b".byte 57, 20,", b".byte 20, 57,")
+    for wrong in "[57, 57,", "[101, 57,":
+        path.write_text(re.sub(r"\[\d+, 57,", wrong, path.read_text(), count=1))
+        with pytest.raises(DonsolError, match="5 different numbers from 1 to 100"):
+            grades.read_grades(copied_game())
+
+
+def test_the_terminal_s_help_follows_the_rules():
+    copy_with(WEAKER)
+    replace_in(CART / "model/donsol/cards.py", '"A": 17', '"A": 19')
+    assert "up to 20 HP" in (words := view.rules(copied_game())) and "A 19," in words

@@ -18,7 +18,7 @@ def test_all_hundred_are_won_on_the_cartridge_with_the_top_score(rom, difficulty
         press_moves(driver, dungeon.figures.moves)
         assert (nes.peek("screen"), nes.peek("free_redeal")) == (3, 0), dungeon
         press(driver, "START")
-        assert f"SCORE {dungeon.figures.top_score} " in text_on_screen(nes), dungeon
+        assert f"SCORE {dungeon.figures.top_score}." in text_on_screen(nes), dungeon
         # From one of the journey's, the menu leads there, and the map opens at that dungeon.
         press(driver, "A SELECT RIGHT A" if dungeon in JOURNEY else "A")
     assert (codes, len({*codes}), nes.peek("dungeon")) == (DUNGEONS[difficulty], 100, 1)
@@ -27,7 +27,7 @@ def test_all_hundred_are_won_on_the_cartridge_with_the_top_score(rom, difficulty
 def test_holding_right_runs_through_the_map_and_left_wraps(rom):
     driver = at_title(rom)
     press(driver, "SELECT LEFT")
-    assert "DOOR 100:" in text_on_screen(driver.nes)
+    assert "NO. 100:" in text_on_screen(driver.nes)
     driver.nes.run(120, Button.RIGHT)
     press(driver, "A")
     assert 20 < driver.nes.peek("dungeon") < 50

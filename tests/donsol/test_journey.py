@@ -52,6 +52,11 @@ def test_the_tutorial_leaves_a_game_under_way_and_the_options_alone(rom):
     assert (nes.read("room"), nes.peek("difficulty"), nes.peek("free_redeal")) == (room, 3, 1)
 
 
+def test_the_door_of_the_game_under_way_continues_it(rom):
+    press(driver := at_title(rom), "DOWN DOWN A A A START UP A DOWN DOWN A A")
+    assert [*map(driver.nes.peek, ("screen", "xp"))] == [PLAYING, 1]
+
+
 def test_the_journey_gets_harder_at_every_door():
     percents = [dungeon.figures.percent_won for dungeon in JOURNEY]
     assert all(0 < before - after <= 10 for before, after in pairwise(percents))
@@ -138,9 +143,9 @@ def test_a_save_of_ba43fe2_opens_with_its_game_records_and_map(rom):
     }
     assert {label: nes.read(label).hex() for label in stored} == stored
     press(driver, "RIGHT A START")
-    assert (nes.peek("hp"), "EASY, DUNGEON 20" in text_on_screen(nes)) == (13, True)
+    assert (nes.peek("hp"), "DOOR 2: EASY, NO. 20" in text_on_screen(nes)) == (13, True)
     for presses, *lines in [
-        ("UP A DOWN DOWN A", "2 OF 20 WON", "DOOR 2: DANGER 1/5"),
+        ("UP A DOWN DOWN A", "2 OF 20 WON", "DOOR 2: DANGER 1/5", "UNDER WAY"),
         ("LEFT", "BEST SCORE 172", "COMPUTER GOT 172"),
         ("DOWN", "BEST SCORE 113", "SILVER NEEDS 130"),
         ("DOWN", "DOOR 11", "DIED AT CARD 8"),

@@ -130,7 +130,7 @@ def test_erasing_what_cannot_be_read_keeps_the_rest(under_way):
     nes = under_way("rom").nes
     whole = nes.save_bytes()
     press(switched_on(nes, bytes(512) + whole[512:]), "DOWN A SELECT" + " RIGHT" * 6)
-    assert "DOOR 7:" in text_on_screen(nes) and "DIED AT CARD" in text_on_screen(nes)
+    assert "NO. 7:" in text_on_screen(nes) and "DIED AT CARD" in text_on_screen(nes)
 
     damaged_map = flip_bit(whole, 512 + 50)  # It has been written once, so this is its only copy.
     driver = switched_on(nes, damaged_map)

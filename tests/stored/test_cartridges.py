@@ -16,7 +16,7 @@ from stored import (
     read_json,
     unpack,
 )
-from support import FIRST_RUN, donsol_json, replace_in
+from support import FIRST_RUN, donsol, donsol_json, replace_in
 
 ONE_FAST_GAME = ("--games", 1, "--core", "fast", "--jobs", 1)
 # Of cards.png: a part of the 4♦, which 1F3A09C4 deals into the third slot.
@@ -90,6 +90,12 @@ def test_drahkarins_art_folder_builds_and_shows_as_painted(recoloured):
     report = donsol_json("verify", "drahkarin", "--art", art, *ONE_FAST_GAME)
     assert_shape("verify drahkarin", report)
     assert (report["ok"], report["unchecked"]) == (True, {})
+
+
+@pytest.mark.slow
+def test_drahkarins_art_by_ba43fe2_builds_and_all_of_it_is_used():
+    art = unpack("ba43fe2") / "drahkarin-copy/art"
+    assert "is not used" not in donsol("build", "drahkarin", "--art", art).stderr
 
 
 @pytest.mark.slow

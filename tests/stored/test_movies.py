@@ -39,7 +39,8 @@ def still_parts(nes):
 def with_the_same_picks(rom, old_rom, movie):
     """Play the movie's presses, taking from the old ROM which slot each A was meant for.
 
-    Today's cursor skips empty slots, so the same presses would pick other cards.
+    Today's cursor skips empty slots, so the same presses would pick other cards. The title's
+    options are its last item now.
     """
     nes, old = played(rom, movie["setup"]), played(old_rom, movie["setup"])
     for name in movie["presses"].split():
@@ -47,7 +48,10 @@ def with_the_same_picks(rom, old_rom, movie):
         picks = in_a_room and name == "A" and old.read("room")[slot] != 0xFF
         while picks and nes.peek("cursor") != slot:
             tap(nes, "RIGHT")
-        if picks or not (in_a_room and name in ("A", "LEFT", "RIGHT")):
+        on_title = old.peek("screen") == 0
+        if on_title and name == "A":
+            tap(nes, "UP")
+        if picks or name not in (("A", "LEFT", "RIGHT") * in_a_room + ("DOWN",) * on_title):
             tap(nes, name)
         tap(old, name)
     return nes

@@ -52,7 +52,7 @@ def test_a_new_game_prints_a_text_with_fields(board):
         ('line = ["a", ["b"]]', "only lines in quotes"),
         (f"line = {['a'] * 129}", "the limit is 128"),
         ('"a: .byte" = "b"', "a key should be"),
-        ('a_b = "c"\n[status_a]\nwidth = 3\nb = "d"', "another text is named say_status_a_b"),
+        ('a_b = "c"\n[status_a]\nwidth = 3\nb = "d"', "another text is named status_a_b"),
     ],
 )
 def test_a_mistake_is_named(line, words):
@@ -64,7 +64,11 @@ def test_a_mistake_is_named(line, words):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "words"),
-    [("line =", "lien =", "make say_status_line"), ("count", "lives", "exports field_lives")],
+    [
+        ("line =", "lien =", "no line for status_line"),
+        ('"Seen {count} of {count}"', '["a"]', "no line for status_line"),
+        ("count", "lives", "exports field_lives"),
+    ],
 )
 def test_a_missing_text_or_field_is_named(old, new, words):
     with pytest.raises(DonsolError, match=words):

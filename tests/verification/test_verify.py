@@ -15,7 +15,7 @@ from support import COMMAND, changed_cartridge, donsol, donsol_json
 
 # Each fault, with a pattern for the message of the mismatch that it causes.
 MISMATCHES = {
-    "card value": (TableByte("card_values", 37, 14), "MONSTER 14|LOSE"),
+    "card value": (TableByte("card_values", 37, 14), "MONSTER 14|KING 14|COST"),
     "run rule": (
         Patch("rules_may_run", "beq ran_already", "beq allowed"),
         "^the status .*B:RUN",
@@ -40,9 +40,9 @@ MISMATCHES = {
     "pad 2 is dead": (Patch("pad_read", "lda $4017", "lda #0"), "."),
     "quit resumes": (Patch("quit", "jsr progress_set_aside", "jmp play_resume"), "^deal_code"),
     "late dungeons": (Patch("dungeon_choose_code", "inc codes+1"), "^deal_code"),
-    "random deals repeat": (Patch("new_dungeon", "jsr code_forget"), "no new code"),
-    "a lesson's cards": (TableByte("running", 3, "DONSOL"), "^card 4"),
-    "preview": (Patch("print_preview", "stx number"), "^the preview is"),
+    "random deals repeat": (Patch("go_on", "jsr code_forget"), "no new code"),
+    "a lesson's cards": (TableByte("lessons", 3, 52), "^card 4"),
+    "preview": (Patch("room_print_preview", "stx said_change"), "^the preview is"),
     "unseen cards": (Patch("unseen_open", "ldx deck-1,y", "ldx deck,y"), "of the room screen"),
     "cursor stays": (Patch("pick", "jsr step_cursor | jmp report", "jmp report"), "^cursor is"),
     "move not saved": (Patch("update", "jsr progress_note_move"), "the save has"),
@@ -62,6 +62,10 @@ MISMATCHES = {
     ),
     "fallen door cleared": (Patch("draw_door", "adc #Door::FALLEN", "lda #2"), "^door "),
     "no retry": (Patch("ending_enter", "ldy dungeon", "ldy #0"), "death screen"),
+    "silver too soon": (Patch("medal_award", "cmp silver_score", "cmp #0"), "medal|door's result"),
+    "grades shifted": (TableByte("least_percents", 1, 60), "grade of door|DANGER"),
+    "no finale": (Patch("journey_continue", "jmp finale_enter", "jmp show"), "^screen is 16"),
+    "tutorial's other card": (TableByte("tutorial_steps", 2, 0), "PRESS|COST"),
     "demo's other pick": (TableByte("picks", 6, 2), "^xp is"),
     "biased shuffle": (Patch("random_up_to", "bne draw", "lda highest"), "^room "),
 }

@@ -42,10 +42,10 @@ def test_a_link_asks_before_it_replaces_a_game(open_tab, donsol_page, has_quit):
 def test_a_link_leaves_the_players_options_alone(open_tab, donsol_page):
     tab = open_tab(donsol_page)
     tab.wait(70)
-    tab.press(Button.LEFT, Button.DOWN, Button.RIGHT, frames=10)
+    tab.press(Button.LEFT, Button.UP, Button.A, Button.DOWN, Button.A, frames=30)
     options = tab.options()
-    assert options == [3, 0, 1]
-    tab.follow("#code=FFFFFFFF&difficulty=normal&redeal=on")
+    assert options == [3, 1, 0]
+    tab.follow("#code=FFFFFFFF&difficulty=normal&redeal=off")
     tab.wait(5)
     assert (tab.saved_game()["level"], tab.options()) == (1, options)
 

@@ -63,11 +63,11 @@ def test_a_deal_is_won_by_the_keyboard_with_a_reload_on_the_way(open_tab, donsol
 
 def test_the_picture_is_the_consoles_to_the_pixel(open_tab, donsol_page, rom):
     tab, nes = open_tab(donsol_page), Console(rom, "fast")
-    for button in Button.NONE, Button.UP, Button.A:  # To the credits, where nothing moves.
+    for button in Button.NONE, Button.UP, Button.A:  # To the options, where nothing moves.
         tab.press(button, frames=40) if button else tab.wait(40)
         nes.run(1, button)
         nes.run(40)
-    assert nes.peek("screen") == 7
+    assert nes.peek("screen") == 4
     assert (tab.picture() == np.asarray(nes.screenshot().convert("RGB"))).all()
 
 

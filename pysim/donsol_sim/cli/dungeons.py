@@ -48,9 +48,12 @@ def dungeons(
     if replaced:
         lines.append(f"Replaced {len(replaced)} in dungeons.s and the model's dungeons.toml.")
     if written:
-        lines.append(f"Wrote the grades, the medals' scores and the journey: {', '.join(written)}.")
+        lines.append(f"Wrote {' and '.join(written)}.")
     if written and not fair_player.can_play(game):
-        lines.append(f"The grades and the journey are as before, since {fair_player.UNTRAINED}.")
+        lines.append(
+            f"Only the medals' scores were measured, since {fair_player.UNTRAINED}. The journey"
+            " and each door's danger are as before, even where the deal is new."
+        )
     if replaced or written:
         lines.append(f"Every dungeon of {cart} can now be won; build it again.")
     else:

@@ -85,6 +85,7 @@ sign:
     rts
 .endproc
 
+.align 16                       ; keeps the loop below within a page, however long the code before it
 ; A frame is 29,780 cycles on NTSC, 33,247 on PAL and 35,464 on a Dendy: 10, 11 and 12 times
 ; 256 passes of an 11-cycle loop, and a part. Call it as vblank starts. Out: X = the Region.
 .proc time_one_frame

@@ -1,7 +1,7 @@
 ; A page of doors, as the map and the journey show it. See doors.s.
 
-.global door_difficulties, door_labels, door_medal, door_numbers, door_results, door_selected
-.global doors_draw, doors_enter, doors_first_uncleared, doors_open, doors_step
+.global door_difficulties, door_is_under_way, door_labels, door_medal, door_numbers, door_results
+.global door_selected, doors_draw, doors_enter, doors_first_uncleared, doors_open, doors_step
 
 DOORS_A_FLOOR = 5
 DOOR_COUNT = 4 * DOORS_A_FLOOR

@@ -12,6 +12,7 @@
 .include "medals.inc"
 .include "pad.inc"
 .include "page.inc"
+.include "progress.inc"
 .include "rules.inc"
 .include "screens.inc"
 .include "setup.inc"
@@ -36,6 +37,9 @@ text_needs "DOORS", "MEDALS", Medal::GOLD
 .assert ART_GATES_COLUMNS = ART_DOORS_COLUMNS && ART_GATES_ROWS = ART_DOORS_ROWS, error, "one size"
 cell_units DOOR_DRAW, DOOR_PAINT, ART_DOORS_COLUMNS, ART_DOORS_ROWS
 DOOR_UNITS = DOOR_DRAW + DOOR_PAINT
+
+.zeropage
+results: .res 2
 
 .bss
 door_difficulties: .res DOOR_COUNT
@@ -78,8 +82,8 @@ award:
 
 ; In: A, X = a list of results, Y = its length. Out: Y = the first not cleared, or else the last.
 .proc doors_first_uncleared
-    sta cell_tiles
-    stx cell_tiles+1
+    sta results
+    stx results+1
     dey
     sty count
     ldy #<-1
@@ -87,7 +91,7 @@ next_result:
     iny
     cpy count
     beq done
-    lda (cell_tiles),y
+    lda (results),y
     cmp #CARD_COUNT + 1
     bcs next_result
 done:
@@ -121,6 +125,21 @@ not_before:
     cmp count
     bcc done
     sbc count
+done:
+    rts
+.endproc
+
+; Out: Z set if the saved game is under way behind the selected door. Clobbers: A, X
+.proc door_is_under_way
+    ldx door_selected
+    jsr progress_is_under_way
+    lda #1
+    bcc done
+    lda door_numbers,x
+    cmp saved_dungeon
+    bne done
+    lda door_difficulties,x
+    cmp saved_difficulty
 done:
     rts
 .endproc
@@ -306,12 +325,21 @@ next_grade:
     sta said_number
     txa
     bne cleared
+    lda screen
+    cmp #Screen::JOURNEY
+    beq on_journey
     jmp say_doors_dungeon
+on_journey:
+    jmp say_doors_door
 cleared:
     jmp say_doors_best
 .endproc
 
 .proc print_standing
+    jsr door_is_under_way
+    bne finished
+    jmp say_doors_under_way
+finished:
     ldx door_selected
     jsr door_medal
     dex
@@ -327,7 +355,7 @@ cleared:
     lda medal_goals,x
     sta said_number
     txa
-    jmp say_doors_medals
+    jmp say_from_doors_medals
 .endproc
 
 .rodata

@@ -136,7 +136,7 @@ numbered:
     lda medal_goals,x
     sta said_number
     txa
-    jmp say_ending_medals
+    jmp say_from_ending_medals
 .endproc
 
 .rodata

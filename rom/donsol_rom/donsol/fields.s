@@ -65,7 +65,7 @@ number_field change, said_change
 number_field dungeon, said_dungeon
 number_field number, said_number
 number_field total, said_total
-number_field donsols, said_total
+number_field donsols, said_total    ; unseen.s counts them
 
 field left
     lda #CARD_COUNT
@@ -75,7 +75,7 @@ field left
 
 field card
     lda said_card
-    jmp say_names_cards
+    jmp say_from_names_cards
 
 field value
     ldx said_card
@@ -84,7 +84,7 @@ field value
 
 field depth
     jsr mood_depth
-    jmp say_depths_names
+    jmp say_from_depths_names
 
 field run
     jsr rules_may_run
@@ -96,11 +96,11 @@ field run
     bcc :+
     inx
 :   txa
-    jmp say_running_states
+    jmp say_from_running_states
 
 field difficulty
     lda said_difficulty
-    jmp say_levels_difficulties
+    jmp say_from_levels_difficulties
 
 field grade
     ldx dungeon_grade

@@ -83,7 +83,7 @@ done:
     .repeat ::TEXT_LESSONS_LINES
         adc lesson
     .endrepeat
-    jmp say_lessons_pages
+    jmp say_from_lessons_pages
 .endproc
 
 .proc print_footer

@@ -14,6 +14,7 @@
 .include "pad.inc"
 .include "progress.inc"
 .include "rules.inc"
+.include "save.inc"
 .include "screens.inc"
 .include "sound.inc"
 .include "text.inc"
@@ -127,7 +128,7 @@ next_door:
     text_area SIDE_COLUMN, SIDE_WIDTH
     .repeat Difficulty::COUNT, level
         lda #level
-        jsr say_levels_difficulties
+        jsr say_from_levels_difficulties
         lda #DOORS_ROW + level * DOOR_PITCH + 1
         jsr text_draw
     .endrepeat
@@ -156,7 +157,11 @@ chosen:
 .proc print_goal
     lda unwon
     beq complete
+    lda save_read_only
+    bne not_saving
     jmp say_journey_goal
+not_saving:
+    jmp say_journey_not_saving
 complete:
     jmp say_journey_complete
 .endproc
@@ -177,7 +182,12 @@ choose:
 finale:
     jmp finale_enter
 enter:
+    jsr door_is_under_way
+    beq continue
     jmp doors_enter
+continue:
+    play_effect EFFECT_CHOOSE
+    jmp progress_continue
 leave:
     jmp title_enter
 map:

@@ -81,7 +81,8 @@ done:
     rts
 .endproc
 
-; In: difficulty, dungeon. Out: Z set if the journey has it. Clobbers: A, X, Y
+; In: difficulty, dungeon. Out: Z set, and X = its door from 0, if the journey has it.
+; Clobbers: A, X, Y
 .proc journey_has_dungeon
     lda difficulty
     .assert FLOOR_SIZE = 5, error, "this multiplies by five"

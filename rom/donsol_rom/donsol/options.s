@@ -70,13 +70,13 @@ sounds:
 
 .proc print_redeal
     lda free_redeal
-    jmp say_options_redeal
+    jmp say_from_options_redeal
 .endproc
 
 ; Clobbers: A, X, Y
 .proc options_print_music
     lda music_off
-    jmp say_options_music
+    jmp say_from_options_music
 .endproc
 
 ; In: A = the row.
@@ -85,7 +85,7 @@ sounds:
     cmp #HELP_ROW + 2
     lda page_item
     rol
-    jmp say_options_help
+    jmp say_from_options_help
 .endproc
 
 .rodata

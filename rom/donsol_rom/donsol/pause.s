@@ -64,7 +64,7 @@ store:
     .repeat ::TEXT_PAUSE_LINES
         adc rules_page
     .endrepeat
-    jmp say_pause_rules
+    jmp say_from_pause_rules
 .endproc
 
 ; In: A = the row.
@@ -72,7 +72,7 @@ store:
     sec
     sbc #CREDITS_ROW
     lsr
-    jmp say_credits_page
+    jmp say_from_credits_page
 .endproc
 
 .rodata

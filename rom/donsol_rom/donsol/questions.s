@@ -50,7 +50,7 @@ done:
     sec
     sbc #EXPLANATION_ROW
     lsr
-    jmp say_unreadable_page
+    jmp say_from_unreadable_page
 .endproc
 
 .rodata

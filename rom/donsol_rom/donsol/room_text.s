@@ -38,7 +38,7 @@ text_needs "ROOM", "REPORTS", Outcome::COUNT
     adc #0
     cpy #FIRST_MONSTER
     adc #0
-    jmp say_room_cards
+    jmp say_from_room_cards
 empty:
     rts
 .endproc
@@ -64,13 +64,13 @@ empty:
 explain:
     sec
     sbc #Outcome::WASTED
-    jmp say_room_previews
+    jmp say_from_room_previews
 done:
     rts
 refused:
     sec
     sbc #Event::REFUSED_RAN_LAST
-    jmp say_room_refusals
+    jmp say_from_room_refusals
 over:
     lda hp
     beq died
@@ -99,7 +99,7 @@ harmless:
     cpx #News::DONSOL
     beq donsol
 explain:
-    jmp say_room_reports
+    jmp say_from_room_reports
 deeper:
     jmp say_room_deeper
 donsol:

@@ -3,6 +3,7 @@
 .include "nes.inc"
 .include "deal_code.inc"
 .include "fields.inc"
+.include "medals.inc"
 .include "rules.inc"
 .include "setup.inc"
 
@@ -78,5 +79,11 @@ next_byte:
     bne numbered
     jmp say_setup_dealt
 numbered:
+    jsr journey_has_dungeon
+    beq door
     jmp say_setup_numbered
+door:
+    inx
+    stx said_total
+    jmp say_setup_journey
 .endproc

@@ -45,7 +45,7 @@ step: .res 1
 
 .proc show_step
     ldx step
-    lda steps,x
+    lda tutorial_steps,x
     and #READ
     sta cursor_is_hidden
     set_stale STALE_SPRITES
@@ -58,7 +58,7 @@ step: .res 1
     beq done
     if_pressed PAD_START, leave
     ldx step
-    ldy steps,x
+    ldy tutorial_steps,x
     bpl act
     if_pressed PAD_A, turn_page
 done:
@@ -85,7 +85,7 @@ move:
     jsr moves_game_is_over      ; with other rules, it may be
     beq leave
     ldx step
-    lda steps,x
+    lda tutorial_steps,x
     cmp #CLEAR
     bne next_step
     lda move_dealt
@@ -114,7 +114,7 @@ leave:
     sbc #NAME_ROW
     lsr
     ldx step
-    ldy steps,x
+    ldy tutorial_steps,x
     bmi reading
     sec
     sbc #2
@@ -149,7 +149,7 @@ reading:
     .repeat ::TEXT_TUTORIAL_LINES
         adc step
     .endrepeat
-    jmp say_tutorial_steps
+    jmp say_from_tutorial_steps
 .endproc
 
 .rodata
@@ -161,10 +161,10 @@ tutorial_page:
     line HINTS_ROW, print_row
     end_page
 
-steps:
+tutorial_steps:
     .byte READ, 2, 1, READ, READ, 0, READ, 3, READ  ; a shield wears, and breaks
     .byte 1, 0, READ, 2, 3                          ; a potion is wasted
     .byte READ, RUN, READ
     .byte CLEAR, READ
-STEP_COUNT = * - steps
+STEP_COUNT = * - tutorial_steps
 text_needs "TUTORIAL", "STEPS", STEP_COUNT

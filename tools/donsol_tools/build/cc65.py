@@ -154,7 +154,8 @@ def _missing_asset(cartridge: Cartridge, kind: str, name: str) -> str | None:
     if kind in ("say", "field") and not cartridge.manifest.text:
         return None
     if kind == "say":
-        return f"{cartridge.folder / TEXT_FILE} has no table and key that make say_{name}"
+        wanted = "list" if name.startswith("from_") else "line"
+        return f"{cartridge.folder / TEXT_FILE} has no {wanted} for {name.removeprefix('from_')}"
     if kind == "field":
         return f"no file exports field_{name}, the routine that prints {{{name}}} in {TEXT_FILE}"
     if kind != "art":

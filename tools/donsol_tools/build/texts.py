@@ -74,14 +74,16 @@ class _Compiler:
         name = f"{table_name}_{key}"
         if not NAME.fullmatch(key):
             raise ValueError("a key should be a letter a-z, then more of them, digits or _")
-        if name in self._routines:
-            raise ValueError(f"another text is named say_{name} too")
+        # A list's routine has another name, so that a line and a list cannot be mistaken.
+        routine = name if isinstance(text, str) else f"from_{name}"
+        if {name, f"from_{name}"} & {*self._routines}:
+            raise ValueError(f"another text is named {name} too")
         if isinstance(text, str):
-            self._routines[name] = [f"load_address words_{name}", "jmp say"]
+            self._routines[routine] = [f"load_address words_{name}", "jmp say"]
             self._data += [f"words_{name}:", *self._encoded(text, table.width)]
             return
         lines = _lines_of(text, table.lines)
-        self._routines[name] = [f"ldx #<words_{name}", f"ldy #>words_{name}", "jmp say_listed"]
+        self._routines[routine] = [f"ldx #<words_{name}", f"ldy #>words_{name}", "jmp say_listed"]
         self._constants[f"TEXT_{name.upper()}_COUNT"] = len(text)
         if table.lines:
             self._constants[f"TEXT_{table_name.upper()}_LINES"] = table.lines

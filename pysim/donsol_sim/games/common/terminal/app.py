@@ -72,9 +72,8 @@ class Menu(ModalScreen[str]):
 
 
 class GameApp(App[None], Generic[StateT, MoveT]):
-    """A subclass supplies its keys, `RULES`, and the methods that raise NotImplementedError."""
+    """A subclass supplies its keys, and the methods that raise NotImplementedError."""
 
-    RULES: ClassVar[str]
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     Static { padding: 0 1; }
@@ -95,6 +94,9 @@ class GameApp(App[None], Generic[StateT, MoveT]):
         self.cart = game.name
         self.store: Store | None = None
         self.begin(start)
+
+    def rules(self) -> str:
+        raise NotImplementedError
 
     def picture(self) -> Text:
         raise NotImplementedError
@@ -254,7 +256,7 @@ class GameApp(App[None], Generic[StateT, MoveT]):
             self.show(f"{error}.")
 
     def action_rules(self) -> None:
-        self.push_screen(TextPage(self.RULES))
+        self.push_screen(TextPage(self.rules()))
 
     def action_new_game(self) -> None:
         choices, store, waiting = self.new_games(), self.store, []

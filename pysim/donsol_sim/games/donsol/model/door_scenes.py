@@ -4,7 +4,7 @@ from donsol_sim import Screen
 
 from ...common.model.drawing import DOWN, TILE, UP
 from ...common.model.menus import Line, Page
-from .dungeon_map import DOORS_PER_FLOOR, Doors, best_score
+from .dungeon_map import DOORS_PER_FLOOR, Doors, best_score, is_under_way
 from .progress import Progress
 from .rules import Difficulty
 from .text import draw_lines, say
@@ -20,13 +20,17 @@ def caption(picture: str, doors: Doors, progress: Progress) -> Page:
     dungeon = doors.selected
     score = best_score(progress, dungeon)
     about = {"dungeon": doors.place + 1, "grade": dungeon.grade + 1}
+    first = say("doors.door" if picture == "journey" else "doors.dungeon", **about)
     if (medal := dungeon.medal(score)) is not None:
         first = say("doors.best", number=score, **about)
+    if is_under_way(progress, dungeon):
+        second = say("doors.under_way", **about)
+    elif medal is not None:
         second = say("doors.medals", medal, number=dungeon.goal(medal), **about)
     elif score is not None:
-        first, second = say("doors.dungeon", **about), say("doors.died", number=score + 1, **about)
+        second = say("doors.died", number=score + 1, **about)
     else:
-        first, second = say("doors.dungeon", **about), say("doors.untried", **about)
+        second = say("doors.untried", **about)
     return Page(picture, COLUMN, DOORS_PER_FLOOR * PITCH, [Line(23, first), Line(25, second)])
 
 
@@ -57,9 +61,10 @@ def draw_journey(screen: Screen, doors: Doors, progress: Progress) -> None:
     screen.background("journey")
     screen.tiles("sun", 192, 176, int(doors.are_all_won), "the sun")
     won = len(doors.medals) - doors.medals.count(None)
+    goal = "complete" if doors.are_all_won else "goal" if progress.marks_maps else "not_saving"
     lines = [
         Line(2, say("journey.heading", total=won)),
-        Line(4, say("journey.complete" if doors.are_all_won else "journey.goal")),
+        Line(4, say(f"journey.{goal}")),
         Line(HINTS_ROW, say("journey.hints")),
     ]
     draw_lines(screen, Page("journey", *WIDE, lines))

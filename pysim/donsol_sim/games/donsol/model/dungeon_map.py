@@ -28,6 +28,11 @@ def best_score(progress: Progress, dungeon: Dungeon) -> int | None:
     return progress.records[dungeon.difficulty].dungeon_scores.get(dungeon.number)
 
 
+def is_under_way(progress: Progress, dungeon: Dungeon) -> bool:
+    saved = progress.under_way
+    return saved is not None and (saved.game.difficulty, saved.dungeon) == dungeon
+
+
 class Doors:
     def __init__(self, dungeons: list[Dungeon], progress: Progress) -> None:
         """Select the first door that is not won, or else the last."""

@@ -40,8 +40,8 @@ TOURS = (
     "save=impossible unreadable=keep options wait power mash",
     "rules wait rules wait reset mash",
     "door:1 win next gold title power door:1 rush map gate:1 gold again win onward journey",
-    "save=tailless unreadable=keep rush next door:N rush map reset map mash",
-    "save=tailless credits gate:7 rush onward mash",
+    "save=tailless unreadable=keep rush next door:N rush map reset map journey mash",
+    "save=tailless credits gate:7 1 gate:7 rush onward mash",
     "save=foreign options mash",
     "save=raw mash",
 )

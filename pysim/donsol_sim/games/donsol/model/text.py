@@ -62,6 +62,8 @@ def draw_lines(screen: Screen, page: Page, names: dict[int, str] | None = None) 
     for row, text, *_ in page.lines:
         name = (names or {}).get(row, f"row {row} of the {page.picture} screen")
         spare = page.width - len(INK.sub("", text))
+        if spare < 0:
+            raise ValueError(f"text.toml: {text!r} is wider than its {page.width} columns")
         first, *rest = INK.split(text)
         inks, runs = ["font", *rest[::2]], [first, *rest[1::2]]
         if rest and not first:  # In one piece, a line reads better in a report.

@@ -14,7 +14,7 @@ from ...common.model.menus import ACROSS, DOWN, SILENCE, Line, Page, Restart
 from ...common.model.shuffle import format_code
 from . import demo, door_scenes, wording
 from .cards import CARD_COUNT
-from .dungeon_map import DUNGEON_COUNT, DUNGEONS, Doors, dungeons_of
+from .dungeon_map import DUNGEON_COUNT, DUNGEONS, Doors, dungeons_of, is_under_way
 from .medals import JOURNEY, Dungeon
 from .progress import Options, Progress, Status
 from .room import MOVE_PAUSE, Room
@@ -375,9 +375,13 @@ class Ui(menus.Ui):
 
     def _press_at_the_doors(self, button: Button) -> None:
         doors, is_journey = self.doors, self.view is View.JOURNEY
+        enters = button in (Button.A, Button.START)
         if button is Button.START and is_journey and doors.are_all_won:
             self._open_finale()
-        elif button in (Button.A, Button.START):
+        elif enters and is_journey and is_under_way(self.progress, doors.selected):
+            self.outcome.effect = "choose"
+            self._continue()
+        elif enters:
             self.forget_code()
             self.difficulty = doors.selected.difficulty
             self.request_new_game(doors.selected.number)

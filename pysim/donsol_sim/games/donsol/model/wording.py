@@ -6,14 +6,16 @@ from ...common.model.menus import Line
 from ...common.model.shuffle import format_code
 from . import cards, mood
 from .cards import CARD_COUNT, DONSOLS, EMPTY, SUITS, Kind
-from .medals import Dungeon, Medal
+from .medals import JOURNEY, Dungeon, Medal
 from .progress import Progress
 from .room import Effect, News, Room, forecast
 from .rules import MAX_HP, RUN, Game, Hero, Refusal
 from .text import entry, page, say
 from .tutorial import Tutorial
 
-NAMES: tuple[str, ...] = tuple(entry("names.cards"))  # By card id.
+NAMES: tuple[str, ...] = tuple(
+    say("names.cards", card) for card in range(CARD_COUNT)
+)  # By card id.
 RULES_PAGES = len(entry("pause.rules"))
 SHIELD_ROW, NAME_ROW, PREVIEW_ROW, REPORT_ROW, HINTS_ROW = 5, 20, 22, 24, 26
 RANK_SIGNS = "23456789⑩JQKA"
@@ -69,8 +71,10 @@ def _last_pick_fields(room: Room) -> dict[str, object]:
 
 def setup(game: Game, dungeon: int) -> str:
     difficulty, code = say("levels.difficulties", game.difficulty), format_code(game.code)
-    key = "setup.numbered" if dungeon else "setup.dealt"
-    return say(key, difficulty=difficulty, dungeon=dungeon, code=code)
+    doors = {each: door for door, each in enumerate(JOURNEY, 1)}
+    door = doors.get(Dungeon(game.difficulty, dungeon))
+    key = "journey" if door else "numbered" if dungeon else "dealt"
+    return say(f"setup.{key}", difficulty=difficulty, dungeon=dungeon, code=code, total=door)
 
 
 def lesson(number: int) -> list[Line]:

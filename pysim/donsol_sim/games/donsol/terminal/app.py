@@ -20,7 +20,6 @@ from .review_page import ReviewPage
 
 class DonsolApp(GameApp[State, int]):
     TITLE = "Donsol"
-    RULES = view.RULES
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("1", "pick(0)", "Pick", key_display="1-4"),
         # A copy may have larger rooms.
@@ -44,6 +43,9 @@ class DonsolApp(GameApp[State, int]):
     def take_back(self) -> None:
         self.select(self.moves[-1])
         super().take_back()
+
+    def rules(self) -> str:
+        return view.rules(self.game)
 
     def picture(self) -> Text:
         (width, height), (beside, around) = self.size, view.AROUND_PICTURES

@@ -28,13 +28,13 @@ DONSOL_FIGURE = ("\\  |  /", "- (>.<) -", "/  |  \\")
 RULES = """\
 DONSOL, a game by John Eternal
 
-Get through all 54 cards alive. They come four at a time: a room. Pick its
+Get through all {cards} cards alive. They come four at a time: a room. Pick its
 cards in any order, and the next room is dealt. Each card is 1 XP.
 
-♥ Potion    Heals its value, up to 21 HP. J, Q, K and A are 11. A potion
+♥ Potion    Heals its value, up to {max_hp} HP. J, Q, K and A are {J♥}. A potion
             straight after another is wasted, even in a new room.
-♦ Shield    Replaces the one you hold. Its value is your DP. J to A are 11.
-♠ ♣ Monster Hits for its value: J 11, Q 13, K 15, A 17, and a Donsol 21.
+♦ Shield    Replaces the one you hold. Its value is your DP. J to A are {J♦}.
+♠ ♣ Monster Hits for its value: J {J♠}, Q {Q♠}, K {K♠}, A {A♠}, and a Donsol {Donsol}.
             A shield takes its DP off the hit. After that it stops only weaker
             monsters: one as strong as the last breaks it, and hits in full.
 
@@ -47,6 +47,12 @@ With free redeal you may also run as often as you like before you first pick.
 
 Keys: 1 to 4 pick and r runs; or select with the arrows, and press Enter.
 A hint knows which cards remain, as you do, but not their order."""
+
+
+def rules(game: DonsolGame) -> str:
+    """Return the help, with the numbers of the game's own rules."""
+    values = {card.name: card.value for card in game.cards}
+    return RULES.format(cards=len(game.cards), max_hp=game.max_hp, **values)
 
 
 def picture(

@@ -54,15 +54,23 @@ def read_grades(game: DonsolGame) -> Grades | None:
     if not path.is_file():
         return None
     grades = read_toml(path, "list of grades", Grades)
-    for level, codes in game.dungeons.items():
-        name = level.name.lower()
-        floor, count = grades.journey.get(name, []), len(grades.dungeons.get(name, []))
-        if count < len(codes) or len(floor) != FLOOR_SIZE or max(floor) > count:
+    counts = {level.name.lower(): len(codes) for level, codes in game.dungeons.items()}
+    if not {*grades.journey} == {*grades.dungeons} == {*counts}:
+        raise DonsolError(f"{path}: both tables have to have just the keys {', '.join(counts)}")
+    for name, count in counts.items():
+        floor, rows = grades.journey[name], grades.dungeons[name]
+        if len(rows) < count:
+            raise DonsolError(f"{path}: dungeons.{name} needs a line for each of {count} dungeons")
+        if not len(floor) == len({*floor}) == FLOOR_SIZE or max(floor) > len(rows):
             raise DonsolError(
-                f"{path}: {name} needs a line for each of its {len(codes)} dungeons, and"
-                f" {FLOOR_SIZE} of their numbers in the journey"
+                f"{path}: journey.{name} is {floor}, and has to be {FLOOR_SIZE} different numbers"
+                f" from 1 to {len(rows)}"
             )
-    return grades
+    # The ROM's tables go from the easiest difficulty, whatever the order of the file.
+    return Grades(
+        journey={name: grades.journey[name] for name in counts},
+        dungeons={name: grades.dungeons[name] for name in counts},
+    )
 
 
 def check_grades(game: DonsolGame, grades: Grades, nes: Console, cart: str) -> Finding:

@@ -19,7 +19,6 @@ HINT_LEVEL = 3
 
 class DrahkarinApp(GameApp[State, Move]):
     TITLE = "Drahkarin"
-    RULES = view.RULES
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "Card", key_display="←→"),
         Binding("right", "step(1)", show=False),
@@ -50,6 +49,9 @@ class DrahkarinApp(GameApp[State, Move]):
         while self.moves and self.state.players[self.state.seat]:
             super().take_back()
         self.card = _highest_card(self.state)
+
+    def rules(self) -> str:
+        return view.RULES
 
     def picture(self) -> Text:
         width, height = self.size
