@@ -40,7 +40,7 @@ MISMATCHES = {
     "pad 2 is dead": (Patch("pad_read", "lda $4017", "lda #0"), "."),
     "quit resumes": (Patch("quit", "jsr progress_set_aside", "jmp play_resume"), "^deal_code"),
     "late dungeons": (Patch("dungeon_choose_code", "inc codes+1"), "^deal_code"),
-    "random deals repeat": (Patch("go_on", "jsr code_forget"), "no new code"),
+    "random deals repeat": (Patch("code_choose", "jsr random_byte", "lda #7"), "no new code"),
     "a lesson's cards": (TableByte("lessons", 3, 52), "^card 4"),
     "preview": (Patch("room_print_preview", "stx said_change"), "^the preview is"),
     "unseen cards": (Patch("unseen_open", "ldx deck-1,y", "ldx deck,y"), "of the room screen"),
@@ -65,7 +65,7 @@ MISMATCHES = {
     "silver too soon": (Patch("medal_award", "cmp silver_score", "cmp #0"), "medal|door's result"),
     "grades shifted": (TableByte("least_percents", 1, 60), "grade of door|DANGER"),
     "no finale": (Patch("journey_continue", "jmp finale_enter", "jmp show"), "^screen is 16"),
-    "tutorial's other card": (TableByte("tutorial_steps", 2, 0), "PRESS|COST"),
+    "tutorial's other card": (TableByte("tutorial_steps", 2, 0), "^row 22 of the room"),
     "demo's other pick": (TableByte("picks", 6, 2), "^xp is"),
     "biased shuffle": (Patch("random_up_to", "bne draw", "lda highest"), "^room "),
 }
