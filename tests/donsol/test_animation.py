@@ -12,7 +12,7 @@ from donsol_sim import Button
 from donsol_tools.build.cartridge import STOCK
 from support import at_title, card_on_screen, started
 
-WALL = slice(216, 240)  # No move changes these rows. Bricks repeat, so the deal's code is in them.
+WALL = slice(216, 240)  # No move changes these rows.
 BLACK = 0x0F
 
 
@@ -123,3 +123,14 @@ def test_each_card_is_dealt_face_down(rom):
             if (card[inside] == back[inside]).all():
                 seen_face_down.add(slot)
     assert seen_face_down == {0, 1, 2, 3}
+
+
+def test_a_new_room_turns_up_from_left_to_right(rom):
+    nes = started(rom).nes
+    frames = []
+    for held in [Button.B] + [0] * 40:
+        nes.run(1, held)
+        # The middle of each card, clear of the cursor.
+        frames.append([card_on_screen(nes, n).crop((8, 16, 40, 56)).tobytes() for n in range(4)])
+    shown = [[frame[slot] for frame in frames].index(frames[-1][slot]) for slot in range(4)]
+    assert min(np.diff(shown)) >= 2

@@ -21,3 +21,18 @@ def test_a_line_is_padded_and_cut_to_the_text_area(rom, number, width, line):
     assert text_on_screen(nes).splitlines()[19][9:23] == (
         " " * ((14 - len(line)) // 2) + line
     ).ljust(14)
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "line"), [(b"a~b", 10000, "A B10000"), (b"z\x1f", 65535, "Z 65535")]
+)
+def test_what_the_font_lacks_is_replaced_and_a_number_may_have_five_digits(rom, text, number, line):
+    nes = at_title(rom).nes
+    nes.poke("text_length", 0)
+    nes.poke(0x7F0, text + b"\0")
+    nes.call("text_add", a=0xF0, x=0x07)
+    nes.poke("text_word", number.to_bytes(2, "little"))
+    nes.call("text_add_word")
+    nes.call("text_draw", a=19)
+    nes.run(2)
+    assert (text_on_screen(nes).splitlines()[19][9:23].strip(), nes.hazards) == (line, [])
