@@ -20,7 +20,9 @@ def read_json(name):
 
 def unpack(name, folder="."):
     with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+        # The fixtures are our own. Python 3.11.2, which Debian 12 has, takes no `filter` argument.
+        archive.extraction_filter = lambda member, _: member
+        archive.extractall(folder)
     return Path(folder, name)
 
 
