@@ -18,8 +18,8 @@ def read_json(name):
     return json.loads((FIXTURES / f"{name}.json").read_text())
 
 
-def unpack(name, folder="."):
-    with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
+def unpack(name, folder=".", among=FIXTURES):
+    with tarfile.open(among / f"{name}.tar.xz") as archive:
         # The fixtures are our own. Python 3.11.2, which Debian 12 has, takes no `filter` argument.
         archive.extraction_filter = lambda member, _: member
         archive.extractall(folder)

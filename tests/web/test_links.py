@@ -1,7 +1,6 @@
 """Links to a deal. In FFFFFFFF on Normal, whoever picks three cards from the left dies."""
 
 import base64
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -132,8 +131,7 @@ def test_a_bad_link_is_explained_as_text(open_tab, donsol_page):
 
 def test_a_copy_whose_title_asks_nothing_takes_links(open_tab, browser):
     """Its ROM and debug file are those of `donsol copy` in the release before the title asked."""
-    with tarfile.open(Path(__file__).with_name("title-without-continue.tar.xz")) as archive:
-        archive.extractall(filter="data")
+    unpack("title-without-continue", among=Path(__file__).parent)
     tab = after_one_pick(open_tab, page_of(Path("donsol.nes")))
     tab.follow(OTHER_DEAL)
     tab.answer("Deal it")
